@@ -455,7 +455,8 @@ class _Worker:
         try:
             self._socket.settimeout(timeout_sec)
             for frame in frames:
-                self._socket.sendall(_INT.pack(len(frame)) + frame)
+                self._socket.sendall(_INT.pack(len(frame)))
+                self._socket.sendall(frame)
             # Polls are counted, not seconds, so that a suspended machine times nothing out.
             seen, idle_polls = self.progress(), 0
             while not self._selector.select(_POLL_SEC):

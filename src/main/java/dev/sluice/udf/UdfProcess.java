@@ -21,8 +21,8 @@ import org.slf4j.LoggerFactory;
 public final class UdfProcess implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(UdfProcess.class);
 
-  /** Larger batches are sent in parts, as Java and both Python processes each hold a copy. */
-  private static final int MAX_REQUEST_BYTES = 4 << 20;
+  /** Larger batches go in parts: three processes hold a copy, and large ones cost page faults. */
+  private static final int MAX_REQUEST_BYTES = 256 << 10;
 
   private static final FailsafeExecutor<Object> WITH_RESTARTS =
       Failsafe.with(
