@@ -1,0 +1,179 @@
+package dev.sluice.proto;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.table.BadValueException;
+import dev.sluice.table.ByteSink;
+import dev.sluice.table.ColumnType;
+import dev.sluice.table.Floats;
+import dev.sluice.table.JsonText;
+import dev.sluice.table.Slot;
+import dev.sluice.table.Times;
+import dev.sluice.table.Values;
+import java.math.BigDecimal;
+
+/** Compiles bindings into the small writers that a wire plan runs for each value. */
+final class CellWriters {
+  private final ProtoJsonPrinter printer;
+  private final boolean ignoreUnknownValues;
+
+  CellWriters(ProtoJsonPrinter printer, boolean ignoreUnknownValues) {
+    this.printer = printer;
+    this.ignoreUnknownValues = ignoreUnknownValues;
+  }
+
+  FieldsWriter fields(Binding.Fields fields) {
+    return new FieldsWriter(fields, this::column, ignoreUnknownValues);
+  }
+
+  private CellWriter column(Binding binding) {
+    Slot slot = binding.slot();
+    CellWriter element = element(binding);
+    if (slot.repeated()) {
+      return (message, list, out) -> {
+        int mark = out.beginArray(slot);
+        int index = 0;
+        try {
+          for (int at = ParsedMessage.first(list); at != 0; at = message.next(at), index++) {
+            element.write(message, message.get(at), out);
+          }
+        } catch (BadValueException e) {
+          throw e.atIndex(index);
+        }
+        out.endArray(slot, mark);
+      };
+    }
+    if (binding.emptyTextIsNull()) {
+      return (message, span, out) -> {
+        if (span == 0) {
+          Values.putNull(slot, out);
+        } else {
+          element.write(message, span, out);
+        }
+      };
+    }
+    return element;
+  }
+
+  /** The writer of one value: of one element, where the column is REPEATED. */
+  CellWriter element(Binding binding) {
+    MessageField field = binding.field();
+    Slot slot = binding.slot();
+    return switch (binding.form()) {
+      case SCALAR -> scalar(field, slot);
+      case EPOCH -> {
+        EpochUnit unit = requireNonNull(binding.unit());
+        boolean unsigned = field.kind == MessageField.Kind.UNSIGNED;
+        yield (message, count, out) -> Values.putInstant(slot, unit.toMicros(count, unsigned), out);
+      }
+      case WRAPPER -> {
+        CellWriter inner = element(requireNonNull(binding.inner()));
+        yield (message, frame, out) -> inner.write(message, message.get((int) frame), out);
+      }
+      case RECORD -> {
+        FieldsWriter fields = fields(requireNonNull(binding.record()));
+        yield (message, frame, out) -> {
+          int mark = out.beginRecord(slot);
+          fields.write(message, (int) frame, out);
+          out.endRecord(slot, mark);
+        };
+      }
+      case JSON ->
+          (message, frame, out) ->
+              Values.putJson(slot, printer.printMessage(field.messageType(), (int) frame), out);
+      case WHOLE_JSON ->
+          (message, list, out) -> Values.putJson(slot, printer.printList(field, list), out);
+      case JSON_STRING ->
+          (message, frame, out) -> {
+            ByteSink json = printer.printMessage(field.messageType(), (int) frame);
+            JsonText.read(
+                json.array(), 0, json.size(), in -> Values.putText(slot, in.getText(), out));
+          };
+      case INSTANT ->
+          (message, frame, out) ->
+              Values.putInstant(
+                  slot, Times.epochMicros(part(message, frame, 0), part(message, frame, 1)), out);
+      case SECONDS ->
+          (message, frame, out) ->
+              out.writeFloat(slot, seconds(part(message, frame, 0), part(message, frame, 1)));
+      case DATE ->
+          (message, frame, out) ->
+              out.writeDate(
+                  slot,
+                  Times.epochDay(
+                      part(message, frame, 0), part(message, frame, 1), part(message, frame, 2)));
+      case TIME ->
+          (message, frame, out) -> {
+            long micros =
+                Times.microsOfDay(
+                    part(message, frame, 0),
+                    part(message, frame, 1),
+                    part(message, frame, 2),
+                    part(message, frame, 3));
+            out.writeTime(slot, micros % Times.MICROS_PER_DAY);
+          };
+      // google.type.Decimal defines the empty string as zero.
+      case DECIMAL ->
+          (message, frame, out) ->
+              Values.putText(
+                  slot,
+                  part(message, frame, 0) == 0 ? "0" : message.text(part(message, frame, 0)),
+                  out);
+      case POINT ->
+          (message, frame, out) ->
+              Values.putPoint(
+                  slot,
+                  Double.longBitsToDouble(part(message, frame, 0)),
+                  Double.longBitsToDouble(part(message, frame, 1)),
+                  out);
+    };
+  }
+
+  static CellWriter scalar(MessageField field, Slot slot) {
+    return switch (field.kind) {
+      case SIGNED -> (message, value, out) -> Values.putInteger(slot, value, out);
+      case UNSIGNED -> (message, value, out) -> Values.putUnsigned(slot, value, out);
+      case FLOAT ->
+          (message, bits, out) ->
+              Values.putFloat(slot, Floats.widen(Float.intBitsToFloat((int) bits)), out);
+      case DOUBLE ->
+          (message, bits, out) -> Values.putFloat(slot, Double.longBitsToDouble(bits), out);
+      case BOOL -> (message, value, out) -> Values.putBoolean(slot, value != 0, out);
+      case STRING ->
+          (message, span, out) ->
+              Values.putText(
+                  slot,
+                  message.bytes,
+                  ParsedMessage.textOffset(span),
+                  ParsedMessage.length(span),
+                  out);
+      case BYTES ->
+          (message, span, out) ->
+              Values.putBytes(
+                  slot, message.bytes, ParsedMessage.offset(span), ParsedMessage.length(span), out);
+      case ENUM -> {
+        EnumNames names = field.enumNames();
+        boolean byName = slot.type() == ColumnType.STRING;
+        yield (message, number, out) -> {
+          byte[] name = byName ? names.name((int) number) : null;
+          if (name == null) {
+            Values.putInteger(slot, number, out);
+          } else {
+            Values.putText(slot, name, 0, name.length, out);
+          }
+        };
+      }
+      case MESSAGE -> throw new IllegalArgumentException(field.name + " is not a scalar");
+    };
+  }
+
+  private static long part(ParsedMessage message, long frame, int index) {
+    return message.get((int) frame + index);
+  }
+
+  /** Rounded once, from the exact decimal. */
+  private static double seconds(long seconds, long nanos) {
+    ProtoJsonPrinter.checkDuration(seconds, nanos);
+    return Floats.parse(BigDecimal.valueOf(seconds).add(BigDecimal.valueOf(nanos, 9)).toString());
+  }
+}

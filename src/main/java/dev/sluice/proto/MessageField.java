@@ -1,0 +1,142 @@
+package dev.sluice.proto;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import com.google.protobuf.WireFormat;
+import dev.sluice.table.JsonText;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A field with everything resolved that plans need for each value. */
+final class MessageField {
+  /** What a cell of {@link ParsedMessage} holds for the field. */
+  enum Kind {
+    /** A long: any integer type but the unsigned 64-bit ones. */
+    SIGNED,
+    UNSIGNED,
+    /** A float's bits. */
+    FLOAT,
+    /** A double's bits. */
+    DOUBLE,
+    BOOL,
+    ENUM,
+    /** A span of the payload. */
+    STRING,
+    BYTES,
+    /** A frame. */
+    MESSAGE
+  }
+
+  final FieldDescriptor descriptor;
+  final FieldDescriptor.Type type;
+  final Kind kind;
+  final int index;
+  final int tag;
+
+  /** The tag of a packed run of values, or just {@link #tag} where they cannot be packed. */
+  final int packedTag;
+
+  final boolean repeated;
+  final boolean map;
+  final boolean hasPresence;
+  final boolean needsUtf8;
+
+  /** The frame's cell that says which member of this field's oneof is set, or -1. */
+  final int oneofCell;
+
+  /** The name of its inferred column and of its key in JSON. */
+  final String name;
+
+  final byte[] jsonKey;
+  private final @Nullable EnumNames enumNames;
+  private final MessageTypes types;
+  private @Nullable MessageType messageType;
+
+  MessageField(
+      FieldDescriptor descriptor,
+      int index,
+      int oneofCell,
+      String name,
+      String jsonKey,
+      MessageTypes types) {
+    this.descriptor = descriptor;
+    this.type = descriptor.getType();
+    this.kind = kindOf(type);
+    this.index = index;
+    this.tag = descriptor.getNumber() << 3 | descriptor.getLiteType().getWireType();
+    this.packedTag =
+        descriptor.isPackable()
+            ? descriptor.getNumber() << 3 | WireFormat.WIRETYPE_LENGTH_DELIMITED
+            : tag;
+    this.repeated = descriptor.isRepeated();
+    this.map = descriptor.isMapField();
+    // A map entry always has a key and a value, whatever the file's syntax.
+    this.hasPresence =
+        descriptor.hasPresence() && !descriptor.getContainingType().getOptions().getMapEntry();
+    this.needsUtf8 = descriptor.needsUtf8Check();
+    this.oneofCell = oneofCell;
+    this.name = name;
+    this.jsonKey = JsonText.key(jsonKey);
+    this.enumNames = kind == Kind.ENUM ? types.of(descriptor.getEnumType()) : null;
+    this.types = types;
+  }
+
+  private static Kind kindOf(FieldDescriptor.Type type) {
+    return switch (type) {
+      case INT32, INT64, SINT32, SINT64, SFIXED32, SFIXED64, UINT32, FIXED32 -> Kind.SIGNED;
+      case UINT64, FIXED64 -> Kind.UNSIGNED;
+      case FLOAT -> Kind.FLOAT;
+      case DOUBLE -> Kind.DOUBLE;
+      case BOOL -> Kind.BOOL;
+      case ENUM -> Kind.ENUM;
+      case STRING -> Kind.STRING;
+      case BYTES -> Kind.BYTES;
+      case MESSAGE, GROUP -> Kind.MESSAGE;
+    };
+  }
+
+  /** Resolved on first use, since types may hold each other. */
+  MessageType messageType() {
+    if (messageType == null) {
+      messageType = types.of(descriptor.getMessageType());
+    }
+    return messageType;
+  }
+
+  EnumNames enumNames() {
+    return requireNonNull(enumNames);
+  }
+
+  WellKnown wellKnown() {
+    return kind == Kind.MESSAGE ? messageType().wellKnown : WellKnown.NONE;
+  }
+
+  /** The field that holds the value: this one, or the one inside a wrapper. */
+  MessageField unwrapped() {
+    return wellKnown() == WellKnown.WRAPPER ? messageType().fields[0] : this;
+  }
+
+  boolean isInteger() {
+    return kind == Kind.SIGNED || kind == Kind.UNSIGNED;
+  }
+
+  /** Every name that a column or key may use for it, its own first. */
+  List<String> names() {
+    return Stream.of(name, descriptor.getJsonName(), descriptor.getName()).distinct().toList();
+  }
+
+  /** The type as a {@code .proto} file would spell it. */
+  String typeText() {
+    if (map) {
+      return "map";
+    }
+    String element =
+        kind == Kind.MESSAGE
+            ? descriptor.getMessageType().getFullName()
+            : type.name().toLowerCase(Locale.ROOT);
+    return repeated ? "repeated " + element : element;
+  }
+}

@@ -1,0 +1,267 @@
+package dev.sluice.proto;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import com.google.common.base.CaseFormat;
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import dev.sluice.table.BadValueException;
+import dev.sluice.table.ByteSink;
+import dev.sluice.table.Floats;
+import dev.sluice.table.JsonText;
+import dev.sluice.table.Times;
+import java.util.StringJoiner;
+
+/** Prints parsed values as compact proto3 JSON, fields without presence included. */
+final class ProtoJsonPrinter {
+  private static final long MAX_DURATION_SECONDS = 315_576_000_000L;
+  private static final byte[] NULL = "null".getBytes(US_ASCII);
+  private static final byte[] TYPE_KEY = JsonText.key("@type");
+  private static final byte[] VALUE_KEY = JsonText.key("value");
+
+  private final MessageTypes types;
+  private final WireParser parser;
+  private final ParsedMessage message;
+  private final ByteSink json = JsonText.newScratch();
+
+  ProtoJsonPrinter(MessageTypes types, WireParser parser) {
+    this.types = types;
+    this.parser = parser;
+    this.message = parser.message;
+  }
+
+  /** An object of the message's fields. Each result here is valid until the next call. */
+  ByteSink printFields(MessageType type, int frame) {
+    json.clear();
+    object(type, frame, 0);
+    return json;
+  }
+
+  ByteSink printMessage(MessageType type, int frame) {
+    json.clear();
+    message(type, frame, 0);
+    return json;
+  }
+
+  /** The array or object of a repeated field or map. */
+  ByteSink printList(MessageField field, long list) {
+    json.clear();
+    list(field, list, 0);
+    return json;
+  }
+
+  private void object(MessageType type, int frame, int depth) {
+    json.put('{');
+    members(type, frame, depth);
+    json.closeJson('}');
+  }
+
+  private void members(MessageType type, int frame, int depth) {
+    for (MessageField field : type.fields) {
+      int cell = frame + field.index;
+      if (!field.hasPresence || message.has(cell)) {
+        json.put(field.jsonKey);
+        try {
+          if (field.repeated) {
+            list(field, message.get(cell), depth);
+          } else {
+            value(field, message.get(cell), depth);
+          }
+        } catch (BadValueException e) {
+          throw e.inField(field.name);
+        }
+        json.put(',');
+      }
+    }
+  }
+
+  private void list(MessageField field, long list, int depth) {
+    json.put(field.map ? '{' : '[');
+    int index = 0;
+    for (int element = ParsedMessage.first(list);
+        element != 0;
+        element = message.next(element), index++) {
+      try {
+        if (field.map) {
+          entry(field.messageType(), (int) message.get(element), depth);
+        } else {
+          value(field, message.get(element), depth);
+        }
+      } catch (BadValueException e) {
+        throw e.atIndex(index);
+      }
+      json.put(',');
+    }
+    json.closeJson(field.map ? '}' : ']');
+  }
+
+  private void entry(MessageType entry, int frame, int depth) {
+    MessageField key = entry.fields[0];
+    boolean bare = key.kind != MessageField.Kind.STRING && !isQuoted(key);
+    quoteIf(bare);
+    value(key, message.get(frame), depth);
+    quoteIf(bare);
+    json.put(':');
+    value(entry.fields[1], message.get(frame + 1), depth);
+  }
+
+  private void value(MessageField field, long value, int depth) {
+    switch (field.kind) {
+      case SIGNED, UNSIGNED -> {
+        boolean quoted = isQuoted(field);
+        quoteIf(quoted);
+        if (value < 0 && field.kind == MessageField.Kind.UNSIGNED) {
+          json.putAscii(Long.toUnsignedString(value));
+        } else {
+          json.putDecimal(value);
+        }
+        quoteIf(quoted);
+      }
+      case FLOAT -> JsonText.putDouble(json, Floats.widen(Float.intBitsToFloat((int) value)));
+      case DOUBLE -> JsonText.putDouble(json, Double.longBitsToDouble(value));
+      case BOOL -> JsonText.putBoolean(json, value != 0);
+      case ENUM -> enumValue(field.enumNames(), (int) value);
+      case STRING -> string(value);
+      case BYTES -> base64(value);
+      case MESSAGE -> message(field.messageType(), (int) value, depth + 1);
+    }
+  }
+
+  private static boolean isQuoted(MessageField field) {
+    return field.type.getJavaType() == FieldDescriptor.JavaType.LONG;
+  }
+
+  private void quoteIf(boolean wanted) {
+    if (wanted) {
+      json.put('"');
+    }
+  }
+
+  private void enumValue(EnumNames names, int number) {
+    byte[] name = names.name(number);
+    if (name == null) {
+      json.putDecimal(number);
+    } else if (names.isNullValue()) {
+      json.put(NULL);
+    } else {
+      JsonText.putString(json, name, 0, name.length);
+    }
+  }
+
+  private void string(long span) {
+    JsonText.putString(
+        json, message.bytes, ParsedMessage.textOffset(span), ParsedMessage.length(span));
+  }
+
+  private void base64(long span) {
+    json.put('"');
+    json.put(
+        JsonText.base64(message.bytes, ParsedMessage.offset(span), ParsedMessage.length(span)));
+    json.put('"');
+  }
+
+  private void message(MessageType type, int frame, int depth) {
+    switch (type.wellKnown) {
+      case NONE, DATE, TIME_OF_DAY, DECIMAL, LAT_LNG -> object(type, frame, depth);
+      case TIMESTAMP -> timestamp(message.get(frame), message.get(frame + 1));
+      case DURATION -> duration(message.get(frame), message.get(frame + 1));
+      case FIELD_MASK -> fieldMask(message.get(frame));
+      case WRAPPER -> value(type.fields[0], message.get(frame), depth);
+      case STRUCT, LIST_VALUE -> list(type.fields[0], message.get(frame), depth);
+      case VALUE -> freeValue(type, frame, depth);
+      case ANY -> any(message.get(frame), message.get(frame + 1), depth);
+    }
+  }
+
+  private void timestamp(long seconds, long nanos) {
+    long epochDay = Math.floorDiv(Times.epochMicros(seconds, nanos), Times.MICROS_PER_DAY);
+    json.put('"');
+    Times.putDate(json, epochDay);
+    json.put('T');
+    Times.putTime(
+        json, Math.floorMod(seconds, Times.SECONDS_PER_DAY) * Times.NANOS_PER_SECOND + nanos);
+    json.put('Z');
+    json.put('"');
+  }
+
+  static void checkDuration(long seconds, long nanos) {
+    if (seconds < -MAX_DURATION_SECONDS
+        || seconds > MAX_DURATION_SECONDS
+        || Math.abs(nanos) >= Times.NANOS_PER_SECOND
+        || Long.signum(seconds) * nanos < 0) {
+      throw new BadValueException(
+          "%d seconds and %d nanos is not a Duration, whose parts share a sign and stay within 10,000 years and one second"
+              .formatted(seconds, nanos));
+    }
+  }
+
+  private void duration(long seconds, long nanos) {
+    checkDuration(seconds, nanos);
+    json.put('"');
+    if (seconds < 0 || nanos < 0) {
+      json.put('-');
+    }
+    json.putDecimal(Math.abs(seconds));
+    Times.putFraction(json, (int) Math.abs(nanos));
+    json.put('s');
+    json.put('"');
+  }
+
+  private void fieldMask(long list) {
+    StringJoiner paths = new StringJoiner(",");
+    for (int element = ParsedMessage.first(list); element != 0; element = message.next(element)) {
+      String path = message.text(message.get(element));
+      if (!path.isEmpty()) {
+        // Producers often put JSON names in a mask, and converting those would lose their capitals.
+        paths.add(
+            path.contains("_")
+                ? CaseFormat.LOWER_UNDERSCORE.to(CaseFormat.LOWER_CAMEL, path)
+                : path);
+      }
+    }
+    JsonText.putString(json, paths.toString());
+  }
+
+  private void freeValue(MessageType type, int frame, int depth) {
+    int choice = frame + type.fields.length;
+    MessageField field = type.fields[(int) message.get(choice)];
+    long value = message.get(frame + field.index);
+    if (field.kind == MessageField.Kind.DOUBLE
+        && !Double.isFinite(Double.longBitsToDouble(value))) {
+      throw new BadValueException(
+          "JSON cannot hold the number "
+              + Double.longBitsToDouble(value)
+              + "; send it as a string");
+    }
+    // With no member set, this is the first: null_value.
+    value(field, field.kind == MessageField.Kind.ENUM ? 0 : value, depth);
+  }
+
+  private void any(long typeUrl, long payload, int depth) {
+    json.put('{');
+    if (typeUrl != 0 || payload != 0) {
+      json.put(TYPE_KEY);
+      string(typeUrl);
+      json.put(',');
+      MessageType type = types.forUrl(message.text(typeUrl));
+      if (type == null) {
+        json.put(VALUE_KEY);
+        base64(payload);
+      } else if (type.wellKnown.hasOwnJson()) {
+        json.put(VALUE_KEY);
+        message(type, unpack(type, payload, depth + 1), depth + 1);
+      } else {
+        members(type, unpack(type, payload, depth + 1), depth + 1);
+      }
+    }
+    json.closeJson('}');
+  }
+
+  private int unpack(MessageType type, long payload, int depth) {
+    try {
+      return parser.parseSpan(type, payload, depth);
+    } catch (MalformedMessageException e) {
+      throw new BadValueException(
+          "the Any does not hold a valid " + type.descriptor.getFullName() + ": " + e.getMessage());
+    }
+  }
+}

@@ -1,0 +1,100 @@
+package dev.sluice.proto;
+
+import dev.sluice.table.Column;
+import dev.sluice.table.Column.Mode;
+import dev.sluice.table.ColumnType;
+import dev.sluice.table.RefusedException;
+import dev.sluice.table.TableSchema;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.lang3.StringUtils;
+
+/** Works out the table that holds every value of a message type. */
+public final class SchemaInference {
+  private final MessageTypes types;
+  private final Deque<MessageType> enclosing = new ArrayDeque<>();
+  private int columnCount;
+
+  private SchemaInference(MessageTypes types) {
+    this.types = types;
+  }
+
+  public static TableSchema infer(ProtoSchema schema, PlanSettings settings) {
+    MessageTypes types = new MessageTypes(schema, settings);
+    if (types.root().fields.length == 0) {
+      throw new RefusedException(
+          schema.message().getFullName()
+              + " has no fields, so there is no column to infer; check --fullMessageName");
+    }
+    return new TableSchema(new SchemaInference(types).columns(types.root(), FieldPath.root(types)));
+  }
+
+  private List<Column> columns(MessageType type, FieldPath path) {
+    // Checked as it grows: types that share types can multiply into billions of columns.
+    columnCount += type.fields.length;
+    if (columnCount > TableSchema.MAX_COLUMNS) {
+      throw new RefusedException(
+          "%s needs more than BigQuery's %,d columns; give --bigQueryTableSchemaPath a schema that makes its large messages JSON columns"
+              .formatted(types.root().descriptor.getFullName(), TableSchema.MAX_COLUMNS));
+    }
+    enclosing.push(type);
+    Map<String, MessageField> taken = new HashMap<>();
+    List<Column> columns = new ArrayList<>();
+    for (MessageField field : type.fields) {
+      MessageField twin = taken.put(Column.fold(field.name), field);
+      if (twin != null) {
+        throw Binder.sharedColumn(twin, field, path.child(twin).toString());
+      }
+      String comment = types.pool.comment(field.descriptor);
+      columns.add(column(field, path.child(field)).withDescription(abbreviate(comment)));
+    }
+    enclosing.pop();
+    return columns;
+  }
+
+  private static String abbreviate(String comment) {
+    String cut = StringUtils.abbreviate(comment, TableSchema.MAX_DESCRIPTION_LENGTH);
+    return cut.replaceFirst("\\p{Cs}(\\.\\.\\.)$", "$1");
+  }
+
+  private Column column(MessageField field, FieldPath path) {
+    ColumnType type =
+        path.epochUnit() != null ? ColumnType.TIMESTAMP : columnType(field.unwrapped());
+    Column column =
+        type == ColumnType.RECORD
+            ? Column.record(field.name, columns(field.messageType(), path))
+            : Column.of(field.name, type);
+    boolean wholeMapAsJson = field.map && type == ColumnType.JSON;
+    return field.repeated && !wholeMapAsJson ? column.withMode(Mode.REPEATED) : column;
+  }
+
+  private ColumnType columnType(MessageField field) {
+    return switch (field.kind) {
+      case SIGNED -> ColumnType.INTEGER;
+      case UNSIGNED -> ColumnType.NUMERIC;
+      case FLOAT, DOUBLE -> ColumnType.FLOAT;
+      case BOOL -> ColumnType.BOOLEAN;
+      case ENUM, STRING -> ColumnType.STRING;
+      case BYTES -> ColumnType.BYTES;
+      case MESSAGE -> columnType(field.messageType());
+    };
+  }
+
+  private ColumnType columnType(MessageType type) {
+    return switch (type.wellKnown) {
+      case TIMESTAMP -> ColumnType.TIMESTAMP;
+      case FIELD_MASK -> ColumnType.STRING;
+      case STRUCT, VALUE, LIST_VALUE, ANY -> ColumnType.JSON;
+      case NONE, DURATION, WRAPPER, DATE, TIME_OF_DAY, DECIMAL, LAT_LNG ->
+          type.fields.length == 0
+                  || enclosing.contains(type)
+                  || enclosing.size() > TableSchema.MAX_RECORD_LEVELS
+              ? ColumnType.JSON
+              : ColumnType.RECORD;
+    };
+  }
+}

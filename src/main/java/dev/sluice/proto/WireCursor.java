@@ -1,0 +1,115 @@
+package dev.sluice.proto;
+
+import com.google.common.base.Utf8;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
+/** Reads the primitives of the wire format, never past the limit that it is given. */
+final class WireCursor {
+  private static final VarHandle LONGS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final VarHandle INTS =
+      MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final long HIGH_BITS = 0x8080808080808080L;
+
+  byte[] bytes = {};
+  int position;
+
+  long varint(int limit) {
+    int at = position;
+    byte[] source = bytes;
+    if (at < limit && source[at] >= 0) {
+      position = at + 1;
+      return source[at];
+    }
+    return longVarint(limit);
+  }
+
+  private long longVarint(int limit) {
+    int at = position;
+    if (at <= bytes.length - Long.BYTES) {
+      long word = (long) LONGS.get(bytes, at);
+      long stops = ~word & HIGH_BITS;
+      int end = at + (Long.numberOfTrailingZeros(stops) >>> 3) + 1;
+      if (stops != 0 && end <= limit) {
+        position = end;
+        // Drops the bytes after the last, then squeezes out the continuation bits, with no branch.
+        word &= (stops ^ (stops - 1)) & ~HIGH_BITS;
+        word = (word & 0x007F007F007F007FL) | (word & 0x7F007F007F007F00L) >>> 1;
+        word = (word & 0x00003FFF00003FFFL) | (word & 0x3FFF00003FFF0000L) >>> 2;
+        return (word & 0x000000000FFFFFFFL) | (word & 0x0FFFFFFF00000000L) >>> 4;
+      }
+    }
+    return varintByBytes(limit);
+  }
+
+  private long varintByBytes(int limit) {
+    long value = 0;
+    for (int shift = 0; shift < Long.SIZE; shift += 7) {
+      byte next = bytes[skip(1, limit)];
+      value |= (next & 0x7FL) << shift;
+      if (next >= 0) {
+        return value;
+      }
+    }
+    throw malformed("a varint is longer than 10 bytes");
+  }
+
+  int fixed32(int limit) {
+    return (int) INTS.get(bytes, skip(Integer.BYTES, limit));
+  }
+
+  long fixed64(int limit) {
+    return (long) LONGS.get(bytes, skip(Long.BYTES, limit));
+  }
+
+  /** Reads a length, and checks that so many bytes are left. */
+  int length(int limit) {
+    int length = (int) varint(limit);
+    if (length < 0 || length > limit - position) {
+      throw overrun(length, limit);
+    }
+    return length;
+  }
+
+  /** Passes over bytes, and returns where they start. */
+  int skip(int count, int limit) {
+    int at = position;
+    if (count > limit - at) {
+      throw malformed("it ends in the middle of a value");
+    }
+    position = at + count;
+    return at;
+  }
+
+  boolean isUtf8(int offset, int length) {
+    int end = offset + length;
+    int at = offset;
+    long seen = 0;
+    for (; at <= end - Long.BYTES; at += Long.BYTES) {
+      seen |= (long) LONGS.get(bytes, at);
+    }
+    if (at <= bytes.length - Long.BYTES) {
+      seen |= (long) LONGS.get(bytes, at) & ((1L << ((end - at) << 3)) - 1);
+    } else {
+      for (; at < end; at++) {
+        seen |= bytes[at];
+      }
+    }
+    return (seen & HIGH_BITS) == 0 || Utf8.isWellFormed(bytes, offset, length);
+  }
+
+  private MalformedMessageException overrun(int length, int limit) {
+    return malformed(
+        "a value claims "
+            + Integer.toUnsignedString(length)
+            + " bytes, but "
+            + (limit - position)
+            + " are left");
+  }
+
+  MalformedMessageException malformed(String problem) {
+    return new MalformedMessageException(problem + ", at byte " + position);
+  }
+}

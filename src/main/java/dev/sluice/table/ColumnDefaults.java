@@ -1,0 +1,129 @@
+package dev.sluice.table;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.text.StringEscapeUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Fills in default expressions where no BigQuery is there to do it: in previews and local tables.
+ * It knows literals, arrays of them, the CURRENT_ functions and GENERATE_UUID.
+ */
+public final class ColumnDefaults {
+  private static final Pattern FUNCTION =
+      Pattern.compile(
+          "(?i)(CURRENT_(?:TIMESTAMP|DATETIME|DATE|TIME)|GENERATE_UUID)\\s*(?:\\(\\s*\\))?");
+  private static final Pattern LITERAL =
+      Pattern.compile(
+          "(?is)\\s*(?:(?:DATETIME|DATE|TIMESTAMP|TIME|NUMERIC|BIGNUMERIC|JSON)\\s*)?(?<prefix>[rb]{0,2})(?<quote>'''|\"\"\"|'|\")(?<text>(?:[^\\\\]|\\\\.)*?)\\k<quote>\\s*|\\s*(?<word>TRUE|FALSE|[-+]?[.\\d][-+.\\dA-FX]*)\\s*");
+
+  private final Map<Integer, Supplier<@Nullable Object>> defaults = new LinkedHashMap<>();
+  private final List<Column> unknown = new ArrayList<>();
+
+  public ColumnDefaults(RowLayout layout) {
+    for (Slot slot : layout.newSlots()) {
+      String expression = slot.column.defaultExpression();
+      if (slot.nullTakesDefault
+          && expression != null
+          && !expression.strip().equalsIgnoreCase("NULL")) {
+        Optional<Supplier<@Nullable Object>> compiled = compile(slot.column, expression.strip());
+        compiled.ifPresentOrElse(
+            value -> defaults.put(slot.index, value), () -> unknown.add(slot.column));
+      }
+    }
+  }
+
+  /**
+   * The columns whose default only BigQuery can work out. {@link #fill} leaves them as they are.
+   */
+  public List<Column> unknown() {
+    return List.copyOf(unknown);
+  }
+
+  public void fill(@Nullable Object[] row) {
+    defaults.forEach(
+        (index, value) -> {
+          if (row[index] == null || (row[index] instanceof List<?> list && list.isEmpty())) {
+            row[index] = value.get();
+          }
+        });
+  }
+
+  private static Optional<Supplier<@Nullable Object>> compile(Column column, String expression) {
+    Slot slot = new Slot(column, 0, false);
+    try {
+      Matcher function = FUNCTION.matcher(expression);
+      if (function.matches() && !slot.repeated) {
+        String name = function.group(1).toUpperCase(Locale.ROOT);
+        Supplier<@Nullable Object> call = () -> value(slot, List.of(call(name)));
+        return Optional.of(call).filter(checked -> checked.get() != null);
+      }
+      boolean array = expression.startsWith("[") && expression.endsWith("]");
+      return literals(array ? expression.substring(1, expression.length() - 1) : expression)
+          .filter(texts -> slot.repeated ? array : !array && texts.size() == 1)
+          .map(texts -> value(slot, texts))
+          .map(constant -> () -> constant);
+    } catch (BadValueException e) {
+      throw new RefusedException(
+          "the default of column " + column.name() + " does not fit it: " + e.getMessage(), e);
+    }
+  }
+
+  private static String call(String function) {
+    LocalDateTime now = LocalDateTime.now(ZoneOffset.UTC);
+    return switch (function) {
+      case "GENERATE_UUID" -> UUID.randomUUID().toString();
+      case "CURRENT_DATE" -> now.toLocalDate().toString();
+      case "CURRENT_TIME" -> now.toLocalTime().toString();
+      default -> now.toString();
+    };
+  }
+
+  /** The text of each literal in a comma-separated list, or empty if there is anything else. */
+  private static Optional<List<String>> literals(String list) {
+    List<String> texts = new ArrayList<>();
+    Matcher literal = LITERAL.matcher(list);
+    for (int at = 0; at < list.stripTrailing().length(); at = literal.end() + 1) {
+      if (!literal.region(at, list.length()).lookingAt()
+          || (literal.end() < list.length() && list.charAt(literal.end()) != ',')) {
+        return Optional.empty();
+      }
+      String text = literal.group("word");
+      if (text == null) {
+        String prefix = literal.group("prefix").toLowerCase(Locale.ROOT);
+        text = literal.group("text");
+        if (!prefix.contains("r")) {
+          // Java shares GoogleSQL's other escapes.
+          if (Pattern.compile("\\\\[xXUav]").matcher(text).find()) {
+            return Optional.empty();
+          }
+          text = StringEscapeUtils.unescapeJava(text);
+        }
+        text =
+            prefix.contains("b") ? Base64.getEncoder().encodeToString(text.getBytes(UTF_8)) : text;
+      }
+      texts.add(text);
+    }
+    return Optional.of(texts);
+  }
+
+  private static @Nullable Object value(Slot slot, List<String> texts) {
+    ValueRowWriter out = new ValueRowWriter(List.of(slot));
+    out.beginRow();
+    texts.forEach(text -> Values.putText(slot, text, out));
+    return out.endRow()[0];
+  }
+}

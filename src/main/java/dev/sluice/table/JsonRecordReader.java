@@ -1,0 +1,130 @@
+package dev.sluice.table;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a JSON object into the columns of a row or record. Keys match ignoring case. */
+public final class JsonRecordReader implements JsonValueReader {
+  private record Member(int index, String name, JsonValueReader reader) {}
+
+  private final Map<String, Member> members = new HashMap<>();
+  private final List<Slot> slots;
+  private final Slot[] mindingNull;
+  private final JsonValueReader unknownKey;
+  private final boolean[] written;
+
+  /** A reader that knows no key until {@link #add} names it. */
+  public JsonRecordReader(List<Slot> slots, boolean ignoreUnknownKeys) {
+    this.slots = slots;
+    this.mindingNull = slots.stream().filter(Slot::mindsNull).toArray(Slot[]::new);
+    this.written = new boolean[slots.size()];
+    this.unknownKey =
+        ignoreUnknownKeys
+            ? (in, out) -> in.skipChildren()
+            : (in, out) -> {
+              throw noColumn("this key");
+            };
+  }
+
+  public static JsonRecordReader asBigQueryReads(List<Slot> slots, boolean ignoreUnknownKeys) {
+    JsonRecordReader reader = new JsonRecordReader(slots, ignoreUnknownKeys);
+    slots.forEach(
+        slot ->
+            reader.add(List.of(slot.name()), slot, JsonReaders.column(slot, ignoreUnknownKeys)));
+    return reader;
+  }
+
+  public static BadValueException noColumn(String source) {
+    return new BadValueException(
+        "the table has no column for "
+            + source
+            + "; add one, or drop such values with --ignoreUnknownValues=true");
+  }
+
+  /**
+   * Sends the values of {@code keys} to a reader; a null slot means that it writes nothing. The
+   * first key is claimed outright, and the others only where they are still free.
+   */
+  public void add(List<String> keys, @Nullable Slot slot, JsonValueReader reader) {
+    Member member =
+        slot == null
+            ? new Member(-1, keys.get(0), reader)
+            : new Member(slot.index, slot.name(), reader);
+    members.put(keys.get(0), member);
+    for (String key : keys) {
+      members.putIfAbsent(key, member);
+      members.putIfAbsent(Column.fold(key), member);
+    }
+  }
+
+  @Override
+  public void read(JsonParser in, RowWriter<?> out) throws IOException {
+    if (in.currentToken() != JsonToken.START_OBJECT) {
+      throw new BadValueException(
+          "expected an object with the keys "
+              + slots.stream().limit(5).map(Slot::name).toList()
+              + ", not "
+              + JsonReaders.describe(in));
+    }
+    begin();
+    for (String key = in.nextFieldName(); key != null; key = in.nextFieldName()) {
+      in.nextToken();
+      readMember(key, in, out);
+    }
+    end(out);
+  }
+
+  /** With {@link #readMember} and {@link #end}, reads a record whose JSON is not an object. */
+  public void begin() {
+    Arrays.fill(written, false);
+  }
+
+  /** Reads the current value as if it stood under {@code key}. */
+  public void readMember(String key, JsonParser in, RowWriter<?> out) throws IOException {
+    Member member = find(key);
+    try {
+      if (!member.reader.isNull(in)) {
+        claim(member, key);
+        member.reader.read(in, out);
+      }
+    } catch (BadValueException e) {
+      throw e.inField(member.name);
+    }
+  }
+
+  public void end(RowWriter<?> out) {
+    for (Slot slot : mindingNull) {
+      if (!written[slot.index] && !slot.repeated) {
+        try {
+          Values.putNull(slot, out);
+        } catch (BadValueException e) {
+          throw e.inField(slot.name());
+        }
+      }
+    }
+  }
+
+  private Member find(String key) {
+    Member member = members.get(key);
+    if (member == null) {
+      member = members.get(Column.fold(key));
+    }
+    return member == null ? new Member(-1, key, unknownKey) : member;
+  }
+
+  private void claim(Member member, String key) {
+    if (member.index >= 0) {
+      if (written[member.index]) {
+        throw new BadValueException(
+            "two keys name this column, the second " + BadValueException.quote(key) + "; keep one");
+      }
+      written[member.index] = true;
+    }
+  }
+}

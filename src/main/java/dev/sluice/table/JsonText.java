@@ -1,0 +1,177 @@
+package dev.sluice.table;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import com.google.common.base.Utf8;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.HexFormat;
+
+/** Reads JSON, and writes it as UTF-8 straight into a {@link ByteSink}. */
+public final class JsonText {
+  /** The deepest value that BigQuery's JSON type holds. */
+  private static final int MAX_LEVELS = 500;
+
+  private static final int MAX_BYTES = 32 << 20;
+  private static final String TOO_LARGE =
+      "its JSON is larger than the limit of 32 MiB; send less in one message";
+  private static final byte[] TRUE = "true".getBytes(US_ASCII);
+  private static final byte[] FALSE = "false".getBytes(US_ASCII);
+
+  /** Python writes NaN and Infinity bare. Keys come from users, so they are never interned. */
+  private static final JsonFactory FACTORY =
+      JsonFactory.builder()
+          .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+          .enable(com.fasterxml.jackson.core.StreamReadFeature.USE_FAST_DOUBLE_PARSER)
+          .disable(JsonFactory.Feature.CHARSET_DETECTION)
+          .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+          .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
+          .build();
+
+  /** Consumes the one value that starts at the parser's current token. */
+  @FunctionalInterface
+  public interface Reader {
+    void read(JsonParser in) throws IOException;
+  }
+
+  private JsonText() {}
+
+  /** A buffer for one JSON value that is on its way into a column. */
+  public static ByteSink newScratch() {
+    return new ByteSink(MAX_BYTES, TOO_LARGE);
+  }
+
+  /** Hands the text's one value to {@code reader}, or throws if it is not exactly one value. */
+  public static void parse(byte[] utf8, int offset, int length, Reader reader) throws IOException {
+    try (JsonParser in = FACTORY.createParser(utf8, offset, length)) {
+      if (in.nextToken() == null) {
+        throw new com.fasterxml.jackson.core.JsonParseException(in, "it is empty");
+      }
+      reader.read(in);
+      if (in.nextToken() != null) {
+        throw new com.fasterxml.jackson.core.JsonParseException(in, "more follows the first value");
+      }
+    }
+  }
+
+  /** As {@link #parse}, where malformed JSON is a bad value. */
+  public static void read(byte[] utf8, int offset, int length, Reader reader) {
+    try {
+      parse(utf8, offset, length, reader);
+    } catch (IOException e) {
+      throw BadValueException.notA(
+          "JSON text", new String(utf8, offset, Math.min(length, 400), UTF_8), describe(e));
+    }
+  }
+
+  /** The parser's complaint without its dump of the source. */
+  public static String describe(IOException e) {
+    return String.valueOf(
+        e instanceof JsonProcessingException json ? json.getOriginalMessage() : e.getMessage());
+  }
+
+  /** {@code "name":} in UTF-8. */
+  public static byte[] key(String name) {
+    return ('"' + new String(JsonStringEncoder.getInstance().quoteAsString(name)) + "\":")
+        .getBytes(UTF_8);
+  }
+
+  /** Encodes text, refusing the half of a surrogate pair that getBytes would turn into "?". */
+  public static byte[] utf8(String text) {
+    try {
+      Utf8.encodedLength(text);
+    } catch (IllegalArgumentException e) {
+      throw new BadValueException("the text holds half of a surrogate pair, which is not Unicode");
+    }
+    return text.getBytes(UTF_8);
+  }
+
+  public static byte[] base64(byte[] bytes, int offset, int length) {
+    return Base64.getEncoder().encode(Arrays.copyOfRange(bytes, offset, offset + length));
+  }
+
+  public static void putBoolean(ByteSink sink, boolean value) {
+    sink.put(value ? TRUE : FALSE);
+  }
+
+  /** A number, or a string for NaN and the infinities. */
+  public static void putDouble(ByteSink sink, double value) {
+    sink.putAscii(Double.isFinite(value) ? Floats.toText(value) : "\"" + value + "\"");
+  }
+
+  public static void putString(ByteSink sink, String text) {
+    byte[] utf8 = utf8(text);
+    putString(sink, utf8, 0, utf8.length);
+  }
+
+  public static void putString(ByteSink sink, byte[] utf8, int offset, int length) {
+    sink.put('"');
+    int end = offset + length;
+    int copied = offset;
+    for (int i = offset; i < end; i++) {
+      int next = utf8[i] & 0xFF;
+      if (next < ' ' || next == '"' || next == '\\') {
+        sink.put(utf8, copied, i - copied);
+        putEscape(sink, next);
+        copied = i + 1;
+      }
+    }
+    sink.put(utf8, copied, end - copied);
+    sink.put('"');
+  }
+
+  private static void putEscape(ByteSink sink, int character) {
+    sink.put('\\');
+    int shortForm = "\"\\\n\r\t".indexOf(character);
+    if (shortForm >= 0) {
+      sink.put("\"\\nrt".charAt(shortForm));
+    } else {
+      sink.putAscii("u00" + HexFormat.of().toHexDigits((byte) character));
+    }
+  }
+
+  /** Copies the current value with no spaces, and its numbers digit for digit. */
+  public static void copy(JsonParser in, ByteSink sink) throws IOException {
+    copy(in, sink, 0);
+  }
+
+  private static void copy(JsonParser in, ByteSink sink, int levels) throws IOException {
+    JsonToken token = in.currentToken();
+    if (token.isStructStart()) {
+      if (levels == MAX_LEVELS) {
+        throw new BadValueException("the JSON is nested past BigQuery's " + MAX_LEVELS + " levels");
+      }
+      boolean object = token == JsonToken.START_OBJECT;
+      sink.put(object ? '{' : '[');
+      while (!in.nextToken().isStructEnd()) {
+        if (object) {
+          putString(sink, in.currentName());
+          sink.put(':');
+          in.nextToken();
+        }
+        copy(in, sink, levels + 1);
+        sink.put(',');
+      }
+      sink.closeJson(object ? '}' : ']');
+    } else if (token == JsonToken.VALUE_STRING) {
+      putString(sink, in.getText());
+    } else {
+      String text = in.getText();
+      if (token.isNumeric() && !Double.isFinite(in.getDoubleValue())) {
+        throw new BadValueException(
+            "JSON cannot hold the number "
+                + BadValueException.quote(text)
+                + "; write it as a string");
+      }
+      sink.putAscii(text);
+    }
+  }
+}

@@ -1,0 +1,85 @@
+package dev.sluice.table;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.DescriptorProtos.DescriptorProto;
+import com.google.protobuf.DescriptorProtos.FieldDescriptorProto;
+import com.google.protobuf.DescriptorProtos.FieldOptions;
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import com.google.protobuf.UnknownFieldSet;
+import com.google.protobuf.WireFormat;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** The protobuf message in which the Storage Write API gets a row. Column i is field i + 1. */
+public final class StorageDescriptor {
+  private static final Pattern PLAIN_NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
+
+  /** The field option {@code google.cloud.bigquery.storage.v1.column_name}. */
+  private static final int COLUMN_NAME_OPTION = 454_943_157;
+
+  private StorageDescriptor() {}
+
+  /** A self-contained proto2 descriptor of the schema's rows. */
+  public static DescriptorProto of(TableSchema schema) {
+    DescriptorProto.Builder root = DescriptorProto.newBuilder().setName("Row");
+    addFields(root, schema.columns(), root);
+    return root.build();
+  }
+
+  private static void addFields(
+      DescriptorProto.Builder message, List<Column> columns, DescriptorProto.Builder root) {
+    for (int i = 0; i < columns.size(); i++) {
+      Column column = columns.get(i);
+      if (column.type() == ColumnType.RANGE) {
+        continue;
+      }
+      FieldDescriptorProto.Builder field =
+          message
+              .addFieldBuilder()
+              .setNumber(i + 1)
+              .setType(fieldType(column.type()))
+              .setLabel(
+                  column.repeated()
+                      ? FieldDescriptorProto.Label.LABEL_REPEATED
+                      : FieldDescriptorProto.Label.LABEL_OPTIONAL);
+      if (PLAIN_NAME.matcher(column.name()).matches()) {
+        field.setName(Column.fold(column.name()));
+      } else {
+        field.setName("flexible_column_" + (i + 1)).setOptions(columnName(column.name()));
+      }
+      if (column.type() == ColumnType.RECORD) {
+        // Field names are lower case, so they cannot clash with this.
+        String name = "Record" + root.getNestedTypeCount();
+        field.setTypeName(name);
+        addFields(root.addNestedTypeBuilder().setName(name), column.fields(), root);
+      }
+    }
+  }
+
+  private static FieldOptions columnName(String name) {
+    UnknownFieldSet.Field value =
+        UnknownFieldSet.Field.newBuilder()
+            .addLengthDelimited(ByteString.copyFromUtf8(name))
+            .build();
+    return FieldOptions.newBuilder()
+        .setUnknownFields(UnknownFieldSet.newBuilder().addField(COLUMN_NAME_OPTION, value).build())
+        .build();
+  }
+
+  private static FieldDescriptorProto.Type fieldType(ColumnType type) {
+    return switch (type) {
+      case INTEGER, TIMESTAMP, TIME, DATETIME -> FieldDescriptorProto.Type.TYPE_INT64;
+      case DATE -> FieldDescriptorProto.Type.TYPE_INT32;
+      case FLOAT -> FieldDescriptorProto.Type.TYPE_DOUBLE;
+      case BOOLEAN -> FieldDescriptorProto.Type.TYPE_BOOL;
+      case BYTES, NUMERIC, BIGNUMERIC -> FieldDescriptorProto.Type.TYPE_BYTES;
+      case STRING, JSON, GEOGRAPHY, INTERVAL -> FieldDescriptorProto.Type.TYPE_STRING;
+      case RECORD, RANGE -> FieldDescriptorProto.Type.TYPE_MESSAGE;
+    };
+  }
+
+  static int wireType(ColumnType type) {
+    return WireFormat.FieldType.valueOf(FieldDescriptor.Type.valueOf(fieldType(type)).name())
+        .getWireType();
+  }
+}

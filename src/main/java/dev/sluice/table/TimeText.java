@@ -1,0 +1,154 @@
+package dev.sluice.table;
+
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+
+/** Reads dates and times in BigQuery's canonical formats. Digits past the microsecond are cut. */
+public final class TimeText {
+  private final String text;
+  private final ColumnType type;
+  private int at;
+
+  private TimeText(String text, ColumnType type) {
+    this.text = text.strip();
+    this.type = type;
+  }
+
+  public static int epochDay(String text) {
+    TimeText reader = new TimeText(text, ColumnType.DATE);
+    return (int) reader.end(reader.date());
+  }
+
+  public static long microsOfDay(String text) {
+    TimeText reader = new TimeText(text, ColumnType.TIME);
+    return reader.end(reader.time()) % Times.MICROS_PER_DAY;
+  }
+
+  /** A DATETIME, as microseconds after 1970-01-01 00:00. */
+  public static long civilMicros(String text) {
+    TimeText reader = new TimeText(text, ColumnType.DATETIME);
+    return inRange(reader.end(reader.dateTime()));
+  }
+
+  /** A TIMESTAMP; with no zone or offset it is in UTC. */
+  public static long epochMicros(String text) {
+    TimeText reader = new TimeText(text, ColumnType.TIMESTAMP);
+    long civil = reader.dateTime();
+    return inRange(civil - reader.offsetSeconds(civil) * Times.MICROS_PER_SECOND);
+  }
+
+  private static long inRange(long micros) {
+    return Times.epochMicros(
+        Math.floorDiv(micros, Times.MICROS_PER_SECOND),
+        Math.floorMod(micros, Times.MICROS_PER_SECOND) * 1000);
+  }
+
+  private long dateTime() {
+    long micros = date() * Times.MICROS_PER_DAY;
+    boolean hasTime = isDigit(at + 1) && (skip(' ') || skip('T') || skip('t'));
+    return hasTime ? micros + time() : micros;
+  }
+
+  private long date() {
+    int year = digits(4, 4);
+    char separator = type == ColumnType.TIMESTAMP && text.startsWith("/", at) ? '/' : '-';
+    int month = digitsAfter(separator);
+    int day = digitsAfter(separator);
+    try {
+      return Times.epochDay(year, month, day);
+    } catch (BadValueException e) {
+      throw BadValueException.notA(type, text, e.getMessage());
+    }
+  }
+
+  private long time() {
+    int hour = digits(1, 2);
+    int minute = digitsAfter(':');
+    int second = 0;
+    int nanos = 0;
+    if (skip(':')) {
+      second = digits(1, 2);
+      if (skip('.')) {
+        int start = at;
+        nanos = digits(1, 9);
+        for (int places = at - start; places < 9; places++) {
+          nanos *= 10;
+        }
+      }
+    }
+    try {
+      return Times.microsOfDay(hour, minute, second, nanos);
+    } catch (BadValueException e) {
+      throw BadValueException.notA(type, text, e.getMessage());
+    }
+  }
+
+  private int offsetSeconds(long civilMicros) {
+    String zone = text.substring(at).strip();
+    if (zone.isEmpty() || zone.equalsIgnoreCase("Z") || zone.equalsIgnoreCase("UTC")) {
+      return 0;
+    }
+    try {
+      // BigQuery takes a one-digit hour before the minutes, and java.time does not.
+      ZoneId id =
+          ZoneId.of(
+              zone.length() == 5 && zone.charAt(2) == ':'
+                  ? zone.charAt(0) + "0" + zone.substring(1)
+                  : zone);
+      LocalDateTime civil = Times.toDateTime(civilMicros);
+      return (int) Duration.between(civil.atZone(id), civil.atZone(ZoneOffset.UTC)).toSeconds();
+    } catch (DateTimeException e) {
+      throw malformed();
+    }
+  }
+
+  private int digitsAfter(char separator) {
+    if (!skip(separator)) {
+      throw malformed();
+    }
+    return digits(1, 2);
+  }
+
+  private int digits(int least, int most) {
+    int start = at;
+    int value = 0;
+    while (at - start < most && isDigit(at)) {
+      value = value * 10 + (text.charAt(at++) - '0');
+    }
+    if (at - start < least) {
+      throw malformed();
+    }
+    return value;
+  }
+
+  private boolean isDigit(int index) {
+    return index < text.length() && text.charAt(index) >= '0' && text.charAt(index) <= '9';
+  }
+
+  private boolean skip(char expected) {
+    boolean found = at < text.length() && text.charAt(at) == expected;
+    at += found ? 1 : 0;
+    return found;
+  }
+
+  private long end(long value) {
+    if (at != text.length()) {
+      throw malformed();
+    }
+    return value;
+  }
+
+  private BadValueException malformed() {
+    String form =
+        switch (type) {
+          case DATE -> "YYYY-MM-DD";
+          case TIME -> "HH:MM:SS[.ffffff]";
+          case DATETIME -> "YYYY-MM-DD HH:MM:SS[.ffffff]";
+          default -> "YYYY-MM-DD HH:MM:SS[.ffffff][zone]";
+        };
+    return BadValueException.notA(type, text, "expected " + form);
+  }
+}
