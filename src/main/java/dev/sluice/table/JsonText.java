@@ -87,7 +87,7 @@ public final class JsonText {
   /** Encodes text, refusing the half of a surrogate pair that getBytes would turn into "?". */
   public static byte[] utf8(String text) {
     try {
-      Utf8.encodedLength(text);
+      int unused = Utf8.encodedLength(text);
     } catch (IllegalArgumentException e) {
       throw new BadValueException("the text holds half of a surrogate pair, which is not Unicode");
     }
