@@ -1,7 +1,10 @@
 package dev.sluice.proto;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
+import com.google.protobuf.DescriptorProtos;
 import com.google.protobuf.DescriptorProtos.DescriptorProto;
 import com.google.protobuf.DescriptorProtos.FileDescriptorProto;
 import com.google.protobuf.DescriptorProtos.FileDescriptorSet;
@@ -36,6 +39,8 @@ final class DescriptorPool {
   private final Map<FieldDescriptor, String> comments = new HashMap<>();
 
   DescriptorPool(byte[] descriptorSet) {
+    // JavaFeaturesProto fails for good if it is the first of the two to be initialised.
+    requireNonNull(DescriptorProtos.getDescriptor());
     ExtensionRegistry features = ExtensionRegistry.newInstance();
     JavaFeaturesProto.registerAllExtensions(features);
     try {
