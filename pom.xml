@@ -54,15 +54,11 @@
     <dependency>
       <groupId>org.apache.beam</groupId>
       <artifactId>beam-sdks-java-io-google-cloud-platform</artifactId>
-      <!-- Test libraries that Beam declares at compile scope. -->
+      <!-- Drops the testlib jar of gax-grpc. Hamcrest must stay: Beam's options do not load without it. -->
       <exclusions>
         <exclusion>
           <groupId>com.google.api</groupId>
           <artifactId>gax-grpc</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>org.hamcrest</groupId>
-          <artifactId>hamcrest</artifactId>
         </exclusion>
       </exclusions>
     </dependency>
@@ -228,6 +224,7 @@
         <version>3.5.4</version>
         <configuration>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
+          <argLine>"@${project.basedir}/scripts/jvm.options"</argLine>
         </configuration>
       </plugin>
       <plugin>
@@ -297,6 +294,36 @@
                     <arg>--should-stop=ifError=FLOW</arg>
                     <arg>${errorprone} -Xep:NullAway:OFF</arg>
                   </compilerArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- What ./sluice builds: the jar, and the list of its runtime dependencies. -->
+    <profile>
+      <id>launcher</id>
+      <properties>
+        <sluice.target>${project.basedir}/target/launcher</sluice.target>
+        <maven.test.skip>true</maven.test.skip>
+      </properties>
+      <build>
+        <finalName>sluice</finalName>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>runtime-classpath</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>build-classpath</goal>
+                </goals>
+                <configuration>
+                  <includeScope>runtime</includeScope>
+                  <outputFile>${project.build.directory}/classpath</outputFile>
                 </configuration>
               </execution>
             </executions>

@@ -1,0 +1,101 @@
+package dev.sluice.io;
+
+import com.google.common.collect.ImmutableSet;
+import com.google.protobuf.InvalidProtocolBufferException;
+import java.io.Serializable;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * Turns dead letters into messages that Pub/Sub takes, and from which the original can be had back.
+ * docs/dead-letters.md describes the format.
+ *
+ * @param spillFolder holds the letters that are too large to publish
+ * @param jsonPayload send JSON as the data where Google's template does
+ */
+public record DeadLetterFormat(SpillFolder spillFolder, boolean jsonPayload)
+    implements Serializable {
+  public static final String STAGE = "sluice.stage";
+  public static final String ERROR = "sluice.error";
+
+  static final String VERSION = "1";
+  static final String FORMAT = "sluice.format";
+  static final String MESSAGE_ID = "sluice.messageId";
+  static final String PUBLISH_TIME = "sluice.publishTime";
+  static final String ROWS_WRITTEN = "sluice.rowsWritten";
+  static final String ROW = "sluice.row";
+  static final String PAYLOAD = "sluice.payload";
+  static final String SPILL = "sluice.spill";
+  static final String ESCAPE = "sluice.original.";
+  static final ImmutableSet<String> GOOGLES_NAMES =
+      ImmutableSet.of(
+          "exceptionClassName", "exceptionMessage", "pubsubMessageId", "udfErrorMessage", "error");
+
+  /** Under Streaming Engine's 7 MB, so that another Dataflow job can read every letter. */
+  private static final int MAX_PUBLISHED_BYTES = 6_500_000;
+
+  private static final int MAX_GOOGLE_ERROR_BYTES = 512;
+
+  /** Counts the letter, and writes it to a file first if it is too large. */
+  public Message toMessage(DeadLetter letter) {
+    Counters.countDead(letter.stage());
+    Map<String, String> own = ownAttributes(letter);
+    byte[] json = jsonPayload ? letter.json().get() : null;
+    if (json != null) {
+      own.put(PAYLOAD, "json");
+    }
+    Map<String, String> all = new LinkedHashMap<>();
+    letter
+        .original()
+        .attributes()
+        .forEach((key, value) -> all.put(needsEscape(key) ? ESCAPE + key : key, value));
+    all.putAll(own);
+    Message whole = Message.of(json == null ? letter.original().data() : json, all);
+    if (fits(whole)) {
+      return whole;
+    }
+    String path = spillFolder.write(whole);
+    all.put(SPILL, path);
+    own.put(SPILL, path);
+    Message withOriginalAttributes = Message.of(new byte[0], all);
+    return fits(withOriginalAttributes) ? withOriginalAttributes : Message.of(new byte[0], own);
+  }
+
+  private static boolean fits(Message message) {
+    return PubsubLimits.size(message) <= MAX_PUBLISHED_BYTES
+        && PubsubLimits.violation(message).isEmpty();
+  }
+
+  private static boolean needsEscape(String key) {
+    return key.startsWith("sluice.")
+        || GOOGLES_NAMES.contains(key)
+        || PubsubLimits.isGooglesKey(key);
+  }
+
+  private static Map<String, String> ownAttributes(DeadLetter letter) {
+    Message original = letter.original();
+    Map<String, String> own = new LinkedHashMap<>();
+    own.put(STAGE, letter.stage().label());
+    own.put(ERROR, letter.error());
+    own.put(MESSAGE_ID, original.id());
+    own.put(PUBLISH_TIME, Objects.toString(original.publishTime(), ""));
+    own.put(ROWS_WRITTEN, letter.rowsWritten() ? "true" : "");
+    own.put(ROW, letter.row() == DeadLetter.ALL_ROWS ? "" : Integer.toString(letter.row()));
+    own.put(FORMAT, VERSION);
+    switch (letter.stage()) {
+      case PARSE -> {
+        own.put("exceptionClassName", InvalidProtocolBufferException.class.getName());
+        own.put("exceptionMessage", letter.exceptionMessage());
+        own.put("pubsubMessageId", original.id());
+      }
+      case UDF -> own.put("udfErrorMessage", letter.exceptionMessage());
+      case CONVERT, WRITE ->
+          own.put("error", PubsubLimits.cut(letter.exceptionMessage(), MAX_GOOGLE_ERROR_BYTES));
+      case UNKNOWN_FIELDS -> {}
+    }
+    own.values().removeIf(String::isEmpty);
+    own.replaceAll((key, value) -> PubsubLimits.cut(value, PubsubLimits.MAX_VALUE_BYTES));
+    return own;
+  }
+}

@@ -1,0 +1,29 @@
+package dev.sluice.io;
+
+import java.io.IOException;
+import java.util.Optional;
+import org.apache.beam.sdk.transforms.PTransform;
+import org.apache.beam.sdk.values.PBegin;
+import org.apache.beam.sdk.values.PCollection;
+
+/** Where topics and tables live: Google Cloud, or a folder that stands in for it. */
+public interface Project {
+  Tables tables();
+
+  Publisher.Opener publisher(TopicName topic);
+
+  /** The topic that feeds a subscription, or empty if that cannot be told. */
+  Optional<TopicName> topicOf(SubscriptionName subscription) throws IOException;
+
+  PTransform<PBegin, PCollection<Message>> read(SubscriptionName subscription);
+
+  /** Refuses a destination that this project cannot write as asked. */
+  default void checkWritable(Destination destination) {}
+
+  /** Writes rows to a table that exists. The output is the dead letters. */
+  PTransform<PCollection<MessageRows>, PCollection<Message>> write(
+      Destination destination, DeadLetterFormat letters);
+
+  /** Where dead letters are spilled when {@code deadLetterPath} is not given. */
+  String defaultDeadLetterPath();
+}

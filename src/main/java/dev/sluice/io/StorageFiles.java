@@ -1,0 +1,98 @@
+package dev.sluice.io;
+
+import dev.sluice.proto.SourceFiles;
+import dev.sluice.table.RefusedException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.apache.beam.sdk.io.FileSystems;
+import org.apache.beam.sdk.io.fs.EmptyMatchTreatment;
+import org.apache.beam.sdk.io.fs.MatchResult;
+import org.apache.beam.sdk.io.fs.ResourceId;
+import org.apache.beam.sdk.options.PipelineOptions;
+import org.apache.beam.sdk.util.MimeTypes;
+
+/** Whole files on disk or in Cloud Storage, through Beam's file systems. */
+public final class StorageFiles implements SourceFiles {
+  /** Far above any schema or UDF, so that a wrong path to a data file is refused quickly. */
+  private static final int MAX_BYTES = 64 << 20;
+
+  /** A file's absolute path and content. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  public record Found(String path, byte[] content) {}
+
+  private final Supplier<PipelineOptions> options;
+  private boolean cloudReady;
+
+  /** {@code options} is asked only for a {@code gs://} path, as loading them takes a second. */
+  public StorageFiles(Supplier<PipelineOptions> options) {
+    this.options = options;
+  }
+
+  /** Reads the file that a path or glob names, refusing none or several. */
+  public Found readOne(String spec) {
+    try {
+      List<MatchResult.Metadata> matches = match(spec);
+      if (matches.size() != 1) {
+        throw new RefusedException(
+            matches.isEmpty()
+                ? "no such file; check the path"
+                : "it matches %d files, such as %s and %s; name one"
+                    .formatted(
+                        matches.size(), matches.get(0).resourceId(), matches.get(1).resourceId()));
+      }
+      MatchResult.Metadata file = matches.get(0);
+      if (file.resourceId().isDirectory()) {
+        throw new RefusedException("it is a folder; name a file in it");
+      }
+      if (file.sizeBytes() > MAX_BYTES) {
+        throw new RefusedException("it is larger than the limit of 64 MiB; check the path");
+      }
+      return new Found(file.resourceId().toString(), read(file.resourceId()));
+    } catch (IOException | IllegalArgumentException e) {
+      throw new RefusedException("cannot read it: " + Outages.describe(e), e);
+    }
+  }
+
+  /** A folder that may not be read counts as lacking the file: imports are sought in several. */
+  @Override
+  public Optional<byte[]> read(String path) {
+    try {
+      List<MatchResult.Metadata> matches = match(path);
+      return matches.isEmpty() ? Optional.empty() : Optional.of(read(matches.get(0).resourceId()));
+    } catch (IOException e) {
+      return Optional.empty();
+    }
+  }
+
+  private List<MatchResult.Metadata> match(String spec) throws IOException {
+    if (spec.contains("://") && !cloudReady) {
+      FileSystems.setDefaultPipelineOptions(options.get());
+      cloudReady = true;
+    }
+    MatchResult result = FileSystems.match(spec, EmptyMatchTreatment.DISALLOW);
+    return result.status() == MatchResult.Status.NOT_FOUND ? List.of() : result.metadata();
+  }
+
+  static byte[] readExactly(String path) throws IOException {
+    return read(FileSystems.matchNewResource(path, false));
+  }
+
+  private static byte[] read(ResourceId file) throws IOException {
+    try (InputStream in = Channels.newInputStream(FileSystems.open(file))) {
+      return in.readAllBytes();
+    }
+  }
+
+  static void write(String path, byte[] content) throws IOException {
+    try (OutputStream out =
+        Channels.newOutputStream(
+            FileSystems.create(FileSystems.matchNewResource(path, false), MimeTypes.BINARY))) {
+      out.write(content);
+    }
+  }
+}

@@ -1,0 +1,117 @@
+package dev.sluice.io;
+
+import com.google.common.collect.Sets;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.apache.beam.sdk.options.PipelineOptions;
+import org.apache.beam.sdk.transforms.DoFn;
+import org.apache.beam.sdk.transforms.PTransform;
+import org.apache.beam.sdk.transforms.ParDo;
+import org.apache.beam.sdk.transforms.windowing.BoundedWindow;
+import org.apache.beam.sdk.transforms.windowing.GlobalWindow;
+import org.apache.beam.sdk.values.PCollection;
+
+/**
+ * Writes rows through a {@link RowSink} before their bundle ends, and so before their messages are
+ * acknowledged. The output is the dead letters.
+ */
+public final class WriteBatches extends PTransform<PCollection<MessageRows>, PCollection<Message>> {
+  private static final long serialVersionUID = 1L;
+
+  private final Destination destination;
+  private final DeadLetterFormat letters;
+  private final RowSink.Opener opener;
+
+  public WriteBatches(Destination destination, DeadLetterFormat letters, RowSink.Opener opener) {
+    this.destination = destination;
+    this.letters = letters;
+    this.opener = opener;
+  }
+
+  @Override
+  public PCollection<Message> expand(PCollection<MessageRows> rows) {
+    return rows.apply("WriteBatches", ParDo.of(new WriteFn(destination, letters, opener)))
+        .setCoder(MessageCoder.INSTANCE);
+  }
+
+  static final class WriteFn extends DoFn<MessageRows, Message> {
+    private static final long serialVersionUID = 1L;
+
+    private final Destination destination;
+    private final DeadLetterFormat letters;
+    private final RowSink.Opener opener;
+    private transient RowSink sink;
+    private transient Batch<MessageRows> batch;
+    private transient org.joda.time.Instant timestamp;
+
+    WriteFn(Destination destination, DeadLetterFormat letters, RowSink.Opener opener) {
+      this.destination = destination;
+      this.letters = letters;
+      this.opener = opener;
+    }
+
+    @Setup
+    public void open(PipelineOptions options) throws IOException {
+      sink = opener.open(options);
+      batch = new Batch<>(sink.batchBytes());
+      timestamp = BoundedWindow.TIMESTAMP_MIN_VALUE;
+    }
+
+    @ProcessElement
+    public void gather(
+        @Element MessageRows message,
+        @Timestamp org.joda.time.Instant at,
+        OutputReceiver<Message> out) {
+      timestamp = at;
+      if (batch.add(message, message.rowBytes() + message.original().data().length)) {
+        write(out::output);
+      }
+    }
+
+    @FinishBundle
+    public void finish(FinishBundleContext context) {
+      write(letter -> context.output(letter, timestamp, GlobalWindow.INSTANCE));
+    }
+
+    @Teardown
+    public void close() {
+      if (sink != null) {
+        sink.close();
+      }
+    }
+
+    private void write(Consumer<Message> out) {
+      List<MessageRows> messages = batch.take();
+      if (messages.isEmpty()) {
+        return;
+      }
+      List<DeadLetter> refusals = new ArrayList<>();
+      Set<MessageRows> incomplete = Sets.newIdentityHashSet();
+      sink.write(
+          messages,
+          (row, reason) -> {
+            incomplete.add(row.message());
+            refusals.add(
+                destination.refusal(
+                    row.message().original(),
+                    row.message().rowNumber(row.index()),
+                    row.bytes(),
+                    reason));
+          });
+      refusals.forEach(letter -> out.accept(letters.toMessage(letter)));
+      long rows = -refusals.size();
+      for (MessageRows message : messages) {
+        rows += message.rows().size();
+        // A refused row's letter already keeps the message, and a copy would claim that all landed.
+        if (message.unknownField() != null && !incomplete.contains(message)) {
+          out.accept(
+              letters.toMessage(DeadLetter.copyOf(message.original(), message.unknownField())));
+        }
+      }
+      Counters.WRITTEN.add(rows);
+    }
+  }
+}

@@ -1,0 +1,153 @@
+package dev.sluice.io.gcp;
+
+import com.google.api.client.googleapis.json.GoogleJsonError;
+import com.google.api.client.googleapis.json.GoogleJsonResponseException;
+import com.google.api.client.http.HttpRequestInitializer;
+import com.google.api.client.http.HttpResponseException;
+import com.google.api.gax.core.FixedCredentialsProvider;
+import com.google.api.gax.core.NoCredentialsProvider;
+import com.google.api.gax.grpc.InstantiatingGrpcChannelProvider;
+import com.google.api.services.bigquery.Bigquery;
+import com.google.api.services.pubsub.Pubsub;
+import com.google.auth.Credentials;
+import com.google.auth.http.HttpCredentialsAdapter;
+import com.google.cloud.bigquery.storage.v1.BigQueryWriteClient;
+import com.google.cloud.bigquery.storage.v1.BigQueryWriteSettings;
+import com.google.common.base.Strings;
+import dev.failsafe.Failsafe;
+import dev.failsafe.FailsafeException;
+import dev.failsafe.RetryPolicy;
+import dev.failsafe.function.CheckedSupplier;
+import dev.sluice.table.RefusedException;
+import io.grpc.ManagedChannelBuilder;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Optional;
+import org.apache.beam.sdk.extensions.gcp.options.GcpOptions;
+import org.apache.beam.sdk.extensions.gcp.util.Transport;
+import org.apache.beam.sdk.io.gcp.bigquery.BigQueryOptions;
+import org.apache.beam.sdk.io.gcp.pubsub.PubsubOptions;
+import org.apache.beam.sdk.options.PipelineOptions;
+
+/** Google's clients, with the credentials and endpoints of a job's options. */
+final class GoogleClients {
+  private static final String APPLICATION = "sluice";
+  private static final String PLAINTEXT = "http://";
+  private static final int TIMEOUT_MILLIS = 80_000;
+
+  private static final RetryPolicy<Object> BRIEF_RETRIES =
+      RetryPolicy.builder()
+          .handleIf(
+              failure ->
+                  failure instanceof HttpResponseException http
+                      ? http.getStatusCode() == 429 || http.getStatusCode() >= 500
+                      : failure instanceof IOException)
+          .withMaxRetries(4)
+          .withBackoff(Duration.ofMillis(200), Duration.ofSeconds(3))
+          .build();
+
+  private GoogleClients() {}
+
+  static Bigquery bigQuery(PipelineOptions options) {
+    Bigquery.Builder builder =
+        new Bigquery.Builder(
+            Transport.getTransport(), Transport.getJsonFactory(), initializer(options));
+    String endpoint = options.as(BigQueryOptions.class).getBigQueryEndpoint();
+    return builder
+        .setApplicationName(APPLICATION)
+        .setRootUrl(Strings.isNullOrEmpty(endpoint) ? builder.getRootUrl() : endpoint)
+        .build();
+  }
+
+  static Pubsub pubsub(PipelineOptions options) {
+    return new Pubsub.Builder(
+            Transport.getTransport(), Transport.getJsonFactory(), initializer(options))
+        .setApplicationName(APPLICATION)
+        .setRootUrl(options.as(PubsubOptions.class).getPubsubRootUrl())
+        .build();
+  }
+
+  static BigQueryWriteClient storageWrite(PipelineOptions options) throws IOException {
+    String endpoint =
+        Strings.nullToEmpty(options.as(EndpointOptions.class).getBigQueryStorageEndpoint());
+    InstantiatingGrpcChannelProvider.Builder channels =
+        BigQueryWriteSettings.defaultGrpcTransportProviderBuilder()
+            .setKeepAliveTimeDuration(Duration.ofMinutes(1))
+            .setKeepAliveTimeoutDuration(Duration.ofMinutes(1))
+            .setKeepAliveWithoutCalls(true);
+    BigQueryWriteSettings.Builder settings = BigQueryWriteSettings.newBuilder();
+    if (endpoint.startsWith(PLAINTEXT)) {
+      channels.setChannelConfigurator(ManagedChannelBuilder::usePlaintext);
+      settings
+          .setEndpoint(endpoint.substring(PLAINTEXT.length()))
+          .setCredentialsProvider(NoCredentialsProvider.create());
+    } else {
+      settings.setCredentialsProvider(FixedCredentialsProvider.create(credentials(options)));
+      if (!endpoint.isEmpty()) {
+        settings.setEndpoint(endpoint);
+      }
+    }
+    return BigQueryWriteClient.create(
+        settings.setTransportChannelProvider(channels.build()).build());
+  }
+
+  private static HttpRequestInitializer initializer(PipelineOptions options) {
+    HttpCredentialsAdapter credentials = new HttpCredentialsAdapter(credentials(options));
+    return request -> {
+      credentials.initialize(request);
+      request.setReadTimeout(TIMEOUT_MILLIS).setWriteTimeout(0);
+    };
+  }
+
+  private static Credentials credentials(PipelineOptions options) {
+    Credentials credentials = options.as(GcpOptions.class).getGcpCredential();
+    if (credentials == null) {
+      throw new RefusedException(
+          "no Google Cloud credentials; run `gcloud auth application-default login`, or add"
+              + " --local=DIR to work in a folder");
+    }
+    return credentials;
+  }
+
+  /** Makes a call that is safe to repeat, riding out a short fault. */
+  static <T> T call(CheckedSupplier<T> request) throws IOException {
+    try {
+      return Failsafe.with(BRIEF_RETRIES).get(request);
+    } catch (FailsafeException e) {
+      if (e.getCause() instanceof GoogleJsonResponseException response) {
+        throw new ServiceException(response);
+      }
+      throw new IOException(e.getCause());
+    }
+  }
+
+  /** As {@link #call}, where "not found" is an answer. */
+  static <T> Optional<T> find(CheckedSupplier<T> request) throws IOException {
+    try {
+      return Optional.of(call(request));
+    } catch (ServiceException e) {
+      if (e.status == 404) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
+  /** A service's refusal, in its own words. */
+  static final class ServiceException extends IOException {
+    private static final long serialVersionUID = 1L;
+
+    final int status;
+
+    ServiceException(GoogleJsonResponseException response) {
+      super(
+          Optional.ofNullable(response.getDetails())
+                  .map(GoogleJsonError::getMessage)
+                  .orElse(response.getStatusMessage())
+              + " (HTTP "
+              + response.getStatusCode()
+              + ")");
+      this.status = response.getStatusCode();
+    }
+  }
+}

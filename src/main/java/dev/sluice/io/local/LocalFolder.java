@@ -1,0 +1,42 @@
+package dev.sluice.io.local;
+
+import dev.sluice.io.SubscriptionName;
+import dev.sluice.io.TopicName;
+import dev.sluice.table.RefusedException;
+import dev.sluice.table.TableName;
+import java.io.Serializable;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Where each thing lives in a local project. Names cannot hold a "/" or start with a ".". */
+record LocalFolder(String root) implements Serializable {
+  static LocalFolder at(Path folder) {
+    if (Files.exists(folder) && !Files.isDirectory(folder)) {
+      throw new RefusedException("--local: " + folder + " is a file; name a folder");
+    }
+    return new LocalFolder(folder.toAbsolutePath().normalize().toString());
+  }
+
+  TopicFile topic(TopicName topic) {
+    return new TopicFile(Path.of(root, "topics", topic.project(), topic.id() + ".topic"));
+  }
+
+  Path cursor(SubscriptionName subscription) {
+    return Path.of(root, "subscriptions", subscription.project(), subscription.id() + ".json");
+  }
+
+  /** While this file exists, the subscription's job reads no more, and ends. */
+  Path stopRequest(SubscriptionName subscription) {
+    return cursor(subscription).resolveSibling("." + subscription.id() + ".stop");
+  }
+
+  TableFile table(TableName table) {
+    return new TableFile(
+        Path.of(root, "tables", table.project(), table.dataset(), table.table() + ".duckdb"),
+        table);
+  }
+
+  String deadLetters() {
+    return Path.of(root, "dead-letters").toString();
+  }
+}

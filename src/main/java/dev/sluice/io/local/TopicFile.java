@@ -1,0 +1,201 @@
+package dev.sluice.io.local;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.protobuf.CodedInputStream;
+import com.google.protobuf.CodedOutputStream;
+import com.google.protobuf.Timestamp;
+import com.google.protobuf.UnsafeByteOperations;
+import com.google.pubsub.v1.PubsubMessage;
+import dev.sluice.io.Message;
+import dev.sluice.io.Publisher;
+import dev.sluice.table.RefusedException;
+import java.io.BufferedInputStream;
+import java.io.Closeable;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A local topic: a header, then Pub/Sub's own protobuf messages, each after its length. The header
+ * is updated last and says where the messages end, so a killed publisher leaves no half message.
+ */
+final class TopicFile implements Publisher {
+  static final int HEADER_BYTES = 36;
+
+  private static final long MAGIC = ByteBuffer.wrap("SLUICE-T".getBytes(US_ASCII)).getLong();
+  private static final int VERSION = 1;
+
+  /** {@code identity} is random, and tells a topic from a deleted one of the same name. */
+  record Header(long identity, long endOffset, long count) {}
+
+  private final Path file;
+
+  TopicFile(Path file) {
+    this.file = file;
+  }
+
+  /** Empty for a topic that was never used. */
+  Optional<Header> header() throws IOException {
+    if (!Files.exists(file)) {
+      return Optional.empty();
+    }
+    return FileLocks.holding(
+        file,
+        () -> {
+          try (FileChannel channel = FileChannel.open(file)) {
+            return readHeader(channel);
+          }
+        });
+  }
+
+  /** Makes the topic if need be. */
+  Header create() throws IOException {
+    return append(List.of());
+  }
+
+  @Override
+  public void publish(List<Message> messages) throws IOException {
+    append(messages);
+  }
+
+  private Header append(List<Message> messages) throws IOException {
+    return FileLocks.holding(
+        file,
+        () -> {
+          try (FileChannel channel =
+              FileChannel.open(
+                  file,
+                  StandardOpenOption.CREATE,
+                  StandardOpenOption.READ,
+                  StandardOpenOption.WRITE)) {
+            Header before = readHeader(channel).orElse(null);
+            if (before == null) {
+              before =
+                  writeHeader(
+                      channel, new Header(ThreadLocalRandom.current().nextLong(), HEADER_BYTES, 0));
+            }
+            CodedOutputStream out =
+                CodedOutputStream.newInstance(
+                    Channels.newOutputStream(channel.position(before.endOffset)), 1 << 16);
+            Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
+            long count = before.count;
+            for (Message message : messages) {
+              out.writeMessageNoTag(encode(message, ++count, now));
+            }
+            out.flush();
+            channel.force(false);
+            return writeHeader(channel, new Header(before.identity, channel.position(), count));
+          }
+        });
+  }
+
+  private static PubsubMessage encode(Message message, long number, Instant now) {
+    Instant time = requireNonNullElse(message.publishTime(), now);
+    return PubsubMessage.newBuilder()
+        .setData(UnsafeByteOperations.unsafeWrap(message.data()))
+        .putAllAttributes(message.attributes())
+        .setMessageId(message.id().isEmpty() ? Long.toString(number) : message.id())
+        .setPublishTime(
+            Timestamp.newBuilder().setSeconds(time.getEpochSecond()).setNanos(time.getNano()))
+        .build();
+  }
+
+  private Optional<Header> readHeader(FileChannel channel) throws IOException {
+    ByteBuffer header = ByteBuffer.allocate(HEADER_BYTES);
+    if (channel.read(header, 0) <= 0) {
+      return Optional.empty();
+    }
+    if (header.hasRemaining() || header.flip().getLong() != MAGIC) {
+      throw new RefusedException(file + " is not a Sluice topic; move it away");
+    }
+    if (header.getInt() != VERSION) {
+      throw FileLocks.newerFormat(file);
+    }
+    return Optional.of(new Header(header.getLong(), header.getLong(), header.getLong()));
+  }
+
+  private static Header writeHeader(FileChannel channel, Header header) throws IOException {
+    channel.write(
+        ByteBuffer.allocate(HEADER_BYTES)
+            .putLong(MAGIC)
+            .putInt(VERSION)
+            .putLong(header.identity)
+            .putLong(header.endOffset)
+            .putLong(header.count)
+            .flip(),
+        0);
+    channel.force(false);
+    return header;
+  }
+
+  Reader readFrom(long offset) {
+    return new Reader(offset);
+  }
+
+  /** Reads messages in order, following the file as it grows. */
+  final class Reader implements Closeable {
+    private long offset;
+    private long endOffset;
+    private @Nullable DataInputStream in;
+
+    private Reader(long offset) {
+      this.offset = offset;
+    }
+
+    long offset() {
+      return offset;
+    }
+
+    /** The next message, or null if there is none yet. */
+    @Nullable Message next(Message.@Nullable Position position) throws IOException {
+      if (in == null || offset >= endOffset) {
+        // What was buffered past the old end may be a killed publisher's, and overwritten since.
+        close();
+        endOffset = header().map(Header::endOffset).orElse(0L);
+        if (offset >= endOffset) {
+          return null;
+        }
+        in =
+            new DataInputStream(
+                new BufferedInputStream(
+                    Channels.newInputStream(FileChannel.open(file).position(offset)), 1 << 16));
+      }
+      int length = CodedInputStream.readRawVarint32(in.readUnsignedByte(), in);
+      if (length < 0 || length > endOffset - offset) {
+        throw new IOException(file + " is damaged at byte " + offset);
+      }
+      byte[] bytes = new byte[length];
+      in.readFully(bytes);
+      offset += CodedOutputStream.computeUInt32SizeNoTag(length) + length;
+      PubsubMessage message = PubsubMessage.parseFrom(bytes);
+      Timestamp time = message.getPublishTime();
+      return new Message(
+          message.getData().toByteArray(),
+          message.getAttributesMap(),
+          message.getMessageId(),
+          Instant.ofEpochSecond(time.getSeconds(), time.getNanos()),
+          position);
+    }
+
+    @Override
+    public void close() throws IOException {
+      if (in != null) {
+        in.close();
+        in = null;
+      }
+    }
+  }
+}
