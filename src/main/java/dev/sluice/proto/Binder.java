@@ -24,6 +24,7 @@ import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -55,13 +56,16 @@ final class Binder {
     Map<Slot, MessageField> feeders = match(type, slots, columnPrefix);
     List<Binding> bound = new ArrayList<>();
     List<Slot> unfed = new ArrayList<>();
+    Map<Slot, MessageField> misfits = new LinkedHashMap<>();
     for (Slot slot : slots) {
       MessageField field = feeders.get(slot);
       String column = columnPrefix + slot.name();
       Binding binding = field == null ? null : bindField(field, slot, path.child(field), column);
       if (binding != null) {
         bound.add(binding);
-      } else if (afterUdf || (field == null && !slot.needsValue())) {
+      } else if (field != null && afterUdf) {
+        misfits.put(slot, field);
+      } else if (field == null && (afterUdf || !slot.needsValue())) {
         unfed.add(slot);
       } else if (field == null) {
         throw new RefusedException(
@@ -82,10 +86,14 @@ final class Binder {
         slots,
         bound,
         unfed,
+        misfits,
         Arrays.stream(type.fields).filter(field -> !housed.contains(field)).toList());
   }
 
-  /** Fields claim the column of their own name first, and only then one of their other name. */
+  /**
+   * Each field takes the column of its own name or, if there is none, of its other name. Two that
+   * arrive at one column are refused, since guessing could put a value in the wrong place.
+   */
   private static Map<Slot, MessageField> match(
       MessageType type, List<Slot> slots, String columnPrefix) {
     Map<String, Slot> byName = Maps.uniqueIndex(slots, slot -> Column.fold(slot.name()));

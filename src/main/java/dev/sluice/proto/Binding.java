@@ -3,6 +3,7 @@ package dev.sluice.proto;
 import dev.sluice.table.Slot;
 import dev.sluice.table.Values;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,16 +45,21 @@ record Binding(
    * The fields of a message against the columns of a row or record.
    *
    * @param unfed the columns that no field feeds
+   * @param misfits the columns that can hold their field only once a UDF has converted it
    * @param homeless the fields that have no column
    */
   record Fields(
-      List<Slot> slots, List<Binding> bound, List<Slot> unfed, List<MessageField> homeless) {}
+      List<Slot> slots,
+      List<Binding> bound,
+      List<Slot> unfed,
+      Map<Slot, MessageField> misfits,
+      List<MessageField> homeless) {}
 
   /** Whether "" stands for NULL here: the field cannot be unset, and the column cannot parse it. */
   boolean emptyTextIsNull() {
     return field.kind == MessageField.Kind.STRING
         && !field.hasPresence
-        && !slot.repeated()
+        && !field.repeated
         && !Values.takesEmptyText(slot);
   }
 }

@@ -6,11 +6,9 @@ import dev.sluice.table.BadValueException;
 import dev.sluice.table.ByteSink;
 import dev.sluice.table.ColumnType;
 import dev.sluice.table.Floats;
-import dev.sluice.table.JsonText;
 import dev.sluice.table.Slot;
 import dev.sluice.table.Times;
 import dev.sluice.table.Values;
-import java.math.BigDecimal;
 
 /** Compiles bindings into the small writers that a wire plan runs for each value. */
 final class CellWriters {
@@ -85,9 +83,8 @@ final class CellWriters {
           (message, list, out) -> Values.putJson(slot, printer.printList(field, list), out);
       case JSON_STRING ->
           (message, frame, out) -> {
-            ByteSink json = printer.printMessage(field.messageType(), (int) frame);
-            JsonText.read(
-                json.array(), 0, json.size(), in -> Values.putText(slot, in.getText(), out));
+            ByteSink text = printer.printText(field.messageType(), (int) frame);
+            Values.putText(slot, text.array(), 0, text.size(), out);
           };
       case INSTANT ->
           (message, frame, out) ->
@@ -95,7 +92,8 @@ final class CellWriters {
                   slot, Times.epochMicros(part(message, frame, 0), part(message, frame, 1)), out);
       case SECONDS ->
           (message, frame, out) ->
-              out.writeFloat(slot, seconds(part(message, frame, 0), part(message, frame, 1)));
+              out.writeFloat(
+                  slot, Durations.toSeconds(part(message, frame, 0), part(message, frame, 1)));
       case DATE ->
           (message, frame, out) ->
               out.writeDate(
@@ -169,11 +167,5 @@ final class CellWriters {
 
   private static long part(ParsedMessage message, long frame, int index) {
     return message.get((int) frame + index);
-  }
-
-  /** Rounded once, from the exact decimal. */
-  private static double seconds(long seconds, long nanos) {
-    ProtoJsonPrinter.checkDuration(seconds, nanos);
-    return Floats.parse(BigDecimal.valueOf(seconds).add(BigDecimal.valueOf(nanos, 9)).toString());
   }
 }

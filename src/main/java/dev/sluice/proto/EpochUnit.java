@@ -43,10 +43,14 @@ public enum EpochUnit {
                 + "\" is not PATH:UNIT, where UNIT is seconds, millis, micros or nanos");
       }
       if (units.put(parts.get(0), unit) != null) {
-        throw new RefusedException("--epochFields names " + parts.get(0) + " twice; keep one");
+        throw namedTwice(parts.get(0));
       }
     }
     return ImmutableMap.copyOf(units);
+  }
+
+  static RefusedException namedTwice(String path) {
+    return new RefusedException("--epochFields names " + path + " twice; keep one");
   }
 
   /** For a count that a UDF wrote, which may have a fraction. */

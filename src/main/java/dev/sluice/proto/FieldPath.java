@@ -20,10 +20,11 @@ record FieldPath(List<MessageField> steps, Map<List<MessageField>, EpochUnit> un
   /** The top of the tree. Refuses {@code epochFields} paths that lead to no integer field. */
   static FieldPath root(MessageTypes types) {
     Map<List<MessageField>, EpochUnit> units = new HashMap<>();
-    types
-        .settings
-        .epochFields()
-        .forEach((path, unit) -> units.put(resolve(types.root(), path), unit));
+    for (Map.Entry<String, EpochUnit> entry : types.settings.epochFields().entrySet()) {
+      if (units.put(resolve(types.root(), entry.getKey()), entry.getValue()) != null) {
+        throw EpochUnit.namedTwice(entry.getKey());
+      }
+    }
     return new FieldPath(List.of(), units);
   }
 

@@ -52,6 +52,7 @@ final class MessageField {
 
   final byte[] jsonKey;
   private final @Nullable EnumNames enumNames;
+  private final List<String> names;
   private final MessageTypes types;
   private @Nullable MessageType messageType;
 
@@ -81,6 +82,15 @@ final class MessageField {
     this.name = name;
     this.jsonKey = JsonText.key(jsonKey);
     this.enumNames = kind == Kind.ENUM ? types.of(descriptor.getEnumType()) : null;
+    this.names =
+        Stream.of(
+                jsonKey,
+                name,
+                descriptor.getJsonName(),
+                descriptor.getName(),
+                qualifiedKey(descriptor))
+            .distinct()
+            .toList();
     this.types = types;
   }
 
@@ -125,7 +135,17 @@ final class MessageField {
 
   /** Every name that a column or key may use for it, its own first. */
   List<String> names() {
-    return Stream.of(name, descriptor.getJsonName(), descriptor.getName()).distinct().toList();
+    return names;
+  }
+
+  /** Whether its JSON may be a null that is a value, not the lack of one. */
+  boolean takesJsonNull() {
+    return wellKnown() == WellKnown.VALUE || (kind == Kind.ENUM && enumNames().isNullValue());
+  }
+
+  /** The key that proto3 JSON gives an extension. It tells apart fields that share a name. */
+  static String qualifiedKey(FieldDescriptor field) {
+    return "[" + field.getFullName() + "]";
   }
 
   /** The type as a {@code .proto} file would spell it. */

@@ -3,13 +3,12 @@ package dev.sluice.proto;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Descriptors.OneofDescriptor;
+import dev.sluice.table.Column;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A message type with its fields indexed for parsing. */
@@ -26,6 +25,8 @@ final class MessageType {
 
   private final @Nullable MessageField[] dense;
   private final Map<Integer, MessageField> sparse = new HashMap<>();
+  private final Map<String, MessageField> byOwnName = new HashMap<>();
+  private final Map<String, MessageField> byFoldedName = new HashMap<>();
 
   MessageType(Descriptor descriptor, List<FieldDescriptor> declared, MessageTypes types) {
     this.descriptor = descriptor;
@@ -40,16 +41,19 @@ final class MessageType {
                     .filter(number -> number <= MAX_DENSE_NUMBER)
                     .max()
                     .orElse(0)];
-    Set<String> keys = new HashSet<>();
     for (int i = 0; i < fields.length; i++) {
       FieldDescriptor field = declared.get(i);
       OneofDescriptor oneof = field.getRealContainingOneof();
       String name =
           types.settings.preserveProtoFieldNames() ? field.getName() : field.getJsonName();
-      String key = keys.add(name) ? name : "[" + field.getFullName() + "]";
+      String key = byOwnName.containsKey(name) ? MessageField.qualifiedKey(field) : name;
       fields[i] =
           new MessageField(
               field, i, oneof == null ? -1 : fields.length + oneof.getIndex(), name, key, types);
+      byOwnName.put(key, fields[i]);
+      for (String alias : fields[i].names()) {
+        byFoldedName.putIfAbsent(Column.fold(alias), fields[i]);
+      }
       if (field.getNumber() < dense.length) {
         dense[field.getNumber()] = fields[i];
       } else {
@@ -66,15 +70,9 @@ final class MessageType {
     return number < dense.length ? dense[number] : sparse.get(number);
   }
 
-  /** Finds a field by its proto or JSON name: exactly, or else ignoring case. */
+  /** Finds a field by its own name, else by any of its names, ignoring case. */
   Optional<MessageField> field(String name) {
-    return Arrays.stream(fields)
-        .filter(field -> field.names().contains(name))
-        .findFirst()
-        .or(
-            () ->
-                Arrays.stream(fields)
-                    .filter(field -> field.names().stream().anyMatch(name::equalsIgnoreCase))
-                    .findFirst());
+    MessageField field = byOwnName.get(name);
+    return Optional.ofNullable(field != null ? field : byFoldedName.get(Column.fold(name)));
   }
 }

@@ -52,7 +52,7 @@ final class ParsedMessage {
   private void grow(int needed) {
     if (needed > MAX_CELLS) {
       throw new MalformedMessageException(
-          "it holds more than the limit of %,d values; send less in one message"
+          "it holds more than the limit of %,d values, where each field of a nested message is half a value, set or not; send less in one message"
               .formatted(MAX_CELLS / 2));
     }
     int size = Math.min(MAX_CELLS, Math.max(needed, 2 * cells.length));

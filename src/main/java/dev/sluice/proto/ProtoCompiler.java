@@ -8,11 +8,13 @@ import com.google.common.io.Resources;
 import dev.sluice.table.RefusedException;
 import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -80,10 +82,15 @@ final class ProtoCompiler {
   }
 
   private static Optional<byte[]> bundled(String name) {
-    try (InputStream in = ProtoCompiler.class.getResourceAsStream("/" + name)) {
-      return in == null || !name.startsWith("google/")
-          ? Optional.empty()
-          : Optional.of(in.readAllBytes());
+    if (!name.startsWith("google/")) {
+      return Optional.empty();
+    }
+    try {
+      // Other libraries carry old copies of protobuf's files, which know nothing of editions.
+      Optional<URL> copy =
+          Collections.list(ProtoCompiler.class.getClassLoader().getResources(name)).stream()
+              .max(Comparator.comparing(url -> url.getPath().contains("protobuf-java-")));
+      return copy.isEmpty() ? Optional.empty() : Optional.of(Resources.toByteArray(copy.get()));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -115,14 +122,15 @@ final class ProtoCompiler {
       String hint =
           output.contains("File not found")
               ? "\n"
-                  + "  Put each imported file under the importing file's folder, or a folder"
-                  + " above it."
+                  + "  Import paths start from the folder of "
+                  + name
+                  + ", or from a folder above it."
               : "";
       throw new RefusedException(
           "it does not compile:"
               + output
                   .lines()
-                  .filter(line -> !line.contains("warning"))
+                  .filter(line -> !line.contains(": warning:"))
                   .limit(10)
                   .map(line -> "\n  " + line)
                   .collect(joining())

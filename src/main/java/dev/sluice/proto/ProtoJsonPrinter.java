@@ -2,18 +2,15 @@ package dev.sluice.proto;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import com.google.common.base.CaseFormat;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import dev.sluice.table.BadValueException;
 import dev.sluice.table.ByteSink;
 import dev.sluice.table.Floats;
 import dev.sluice.table.JsonText;
 import dev.sluice.table.Times;
-import java.util.StringJoiner;
 
 /** Prints parsed values as compact proto3 JSON, fields without presence included. */
 final class ProtoJsonPrinter {
-  private static final long MAX_DURATION_SECONDS = 315_576_000_000L;
   private static final byte[] NULL = "null".getBytes(US_ASCII);
   private static final byte[] TYPE_KEY = JsonText.key("@type");
   private static final byte[] VALUE_KEY = JsonText.key("value");
@@ -22,6 +19,7 @@ final class ProtoJsonPrinter {
   private final WireParser parser;
   private final ParsedMessage message;
   private final ByteSink json = JsonText.newScratch();
+  private final ByteSink text = JsonText.newScratch();
 
   ProtoJsonPrinter(MessageTypes types, WireParser parser) {
     this.types = types;
@@ -47,6 +45,18 @@ final class ProtoJsonPrinter {
     json.clear();
     list(field, list, 0);
     return json;
+  }
+
+  /** What stands between the quotes of a Timestamp, Duration or FieldMask, not escaped. */
+  ByteSink printText(MessageType type, int frame) {
+    text.clear();
+    switch (type.wellKnown) {
+      case TIMESTAMP -> timestamp(message.get(frame), message.get(frame + 1));
+      case DURATION -> Durations.putText(text, message.get(frame), message.get(frame + 1));
+      case FIELD_MASK -> fieldMask(message.get(frame));
+      default -> throw new IllegalArgumentException(type.wellKnown + " is not a JSON string");
+    }
+    return text;
   }
 
   private void object(MessageType type, int frame, int depth) {
@@ -162,9 +172,10 @@ final class ProtoJsonPrinter {
   private void message(MessageType type, int frame, int depth) {
     switch (type.wellKnown) {
       case NONE, DATE, TIME_OF_DAY, DECIMAL, LAT_LNG -> object(type, frame, depth);
-      case TIMESTAMP -> timestamp(message.get(frame), message.get(frame + 1));
-      case DURATION -> duration(message.get(frame), message.get(frame + 1));
-      case FIELD_MASK -> fieldMask(message.get(frame));
+      case TIMESTAMP, DURATION, FIELD_MASK -> {
+        ByteSink content = printText(type, frame);
+        JsonText.putString(json, content.array(), 0, content.size());
+      }
       case WRAPPER -> value(type.fields[0], message.get(frame), depth);
       case STRUCT, LIST_VALUE -> list(type.fields[0], message.get(frame), depth);
       case VALUE -> freeValue(type, frame, depth);
@@ -173,52 +184,22 @@ final class ProtoJsonPrinter {
   }
 
   private void timestamp(long seconds, long nanos) {
-    long epochDay = Math.floorDiv(Times.epochMicros(seconds, nanos), Times.MICROS_PER_DAY);
-    json.put('"');
-    Times.putDate(json, epochDay);
-    json.put('T');
+    Times.putDate(text, Math.floorDiv(Times.epochMicros(seconds, nanos), Times.MICROS_PER_DAY));
+    text.put('T');
     Times.putTime(
-        json, Math.floorMod(seconds, Times.SECONDS_PER_DAY) * Times.NANOS_PER_SECOND + nanos);
-    json.put('Z');
-    json.put('"');
-  }
-
-  static void checkDuration(long seconds, long nanos) {
-    if (seconds < -MAX_DURATION_SECONDS
-        || seconds > MAX_DURATION_SECONDS
-        || Math.abs(nanos) >= Times.NANOS_PER_SECOND
-        || Long.signum(seconds) * nanos < 0) {
-      throw new BadValueException(
-          "%d seconds and %d nanos is not a Duration, whose parts share a sign and stay within 10,000 years and one second"
-              .formatted(seconds, nanos));
-    }
-  }
-
-  private void duration(long seconds, long nanos) {
-    checkDuration(seconds, nanos);
-    json.put('"');
-    if (seconds < 0 || nanos < 0) {
-      json.put('-');
-    }
-    json.putDecimal(Math.abs(seconds));
-    Times.putFraction(json, (int) Math.abs(nanos));
-    json.put('s');
-    json.put('"');
+        text, Math.floorMod(seconds, Times.SECONDS_PER_DAY) * Times.NANOS_PER_SECOND + nanos);
+    text.put('Z');
   }
 
   private void fieldMask(long list) {
-    StringJoiner paths = new StringJoiner(",");
     for (int element = ParsedMessage.first(list); element != 0; element = message.next(element)) {
-      String path = message.text(message.get(element));
-      if (!path.isEmpty()) {
-        // Producers often put JSON names in a mask, and converting those would lose their capitals.
-        paths.add(
-            path.contains("_")
-                ? CaseFormat.LOWER_UNDERSCORE.to(CaseFormat.LOWER_CAMEL, path)
-                : path);
+      long path = message.get(element);
+      if (path != 0 && text.size() > 0) {
+        text.put(',');
       }
+      FieldMasks.putJsonPath(
+          text, message.bytes, ParsedMessage.textOffset(path), ParsedMessage.length(path));
     }
-    JsonText.putString(json, paths.toString());
   }
 
   private void freeValue(MessageType type, int frame, int depth) {

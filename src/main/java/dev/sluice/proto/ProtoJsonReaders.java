@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.google.common.primitives.Longs;
+import dev.sluice.table.BadValueException;
 import dev.sluice.table.ColumnType;
 import dev.sluice.table.Decimals;
 import dev.sluice.table.Floats;
@@ -31,13 +32,13 @@ final class ProtoJsonReaders {
   private final boolean ignoreUnknownKeys;
   private final WireParser parser = new WireParser();
   private final CellWriters writers;
-  private final WellKnownEncoder encoder;
+  private final ProtoJsonEncoder encoder;
 
   ProtoJsonReaders(MessageTypes types) {
 
     this.ignoreUnknownKeys = types.settings.ignoreUnknownValues();
     this.writers = new CellWriters(new ProtoJsonPrinter(types, parser), ignoreUnknownKeys);
-    this.encoder = new WellKnownEncoder(types);
+    this.encoder = new ProtoJsonEncoder(types);
   }
 
   JsonRecordReader fields(Binding.Fields fields) {
@@ -48,8 +49,17 @@ final class ProtoJsonReaders {
     for (Binding binding : fields.bound()) {
       reader.add(binding.field().names(), binding.slot(), column(binding));
     }
-    if (!ignoreUnknownKeys) {
-      fields.homeless().forEach(field -> reader.add(field.names(), null, onlyDefault(field)));
+    fields
+        .misfits()
+        .forEach(
+            (slot, field) ->
+                reader.add(field.names(), slot, JsonReaders.column(slot, ignoreUnknownKeys)));
+    // Even an ignored field claims its key, which may be another field's other name.
+    for (MessageField field : fields.homeless()) {
+      reader.add(
+          field.names(),
+          null,
+          ignoreUnknownKeys ? (in, out) -> in.skipChildren() : onlyDefault(field));
     }
     return reader;
   }
@@ -66,15 +76,21 @@ final class ProtoJsonReaders {
               case ENUM -> Set.of("0", field.descriptor.getEnumType().getValues().get(0).getName());
               case MESSAGE -> Set.of();
             };
-    return (in, out) -> {
-      boolean isDefault =
-          in.currentToken().isStructStart()
-              ? field.repeated && in.nextToken().isStructEnd()
-              : defaults.contains(in.getText());
-      if (!isDefault) {
-        throw JsonRecordReader.noColumn("field " + field.descriptor.getFullName());
-      }
-    };
+    JsonValueReader reader =
+        (in, out) -> {
+          boolean isDefault =
+              in.currentToken().isStructStart()
+                  ? field.repeated && in.nextToken().isStructEnd()
+                  : defaults.contains(in.getText());
+          if (!isDefault) {
+            throw JsonRecordReader.noColumn("field " + field.descriptor.getFullName());
+          }
+        };
+    boolean nullIsMoreThanDefault =
+        !field.repeated
+            && field.takesJsonNull()
+            && (field.hasPresence || field.kind == MessageField.Kind.MESSAGE);
+    return nullIsMoreThanDefault ? reader.nullWhen(in -> false) : reader;
   }
 
   private JsonValueReader column(Binding binding) {
@@ -146,10 +162,14 @@ final class ProtoJsonReaders {
 
   private JsonValueReader record(Binding binding) {
     Slot slot = binding.slot();
-    JsonRecordReader fields = fields(requireNonNull(binding.record()));
+    Binding.Fields parts = requireNonNull(binding.record());
+    JsonRecordReader fields = fields(parts);
     JsonValueReader object = JsonReaders.record(slot, fields);
     WellKnown type = binding.field().wellKnown();
-    if (type.isJsonString()) {
+    // Otherwise only an object in the record's own shape can fill it.
+    boolean messageFits =
+        parts.misfits().isEmpty() && parts.unfed().stream().noneMatch(Slot::needsValue);
+    if (type.isJsonString() && messageFits) {
       return either(JsonReaders::isText, throughWire(binding), object);
     }
     if (type == WellKnown.WRAPPER) {
@@ -164,7 +184,7 @@ final class ProtoJsonReaders {
                 fields.end(out);
               }));
     }
-    return type == WellKnown.ANY
+    return type == WellKnown.ANY && messageFits
         ? either(JsonParser::isExpectedStartObjectToken, throughWire(binding), object)
         : object;
   }
@@ -175,8 +195,13 @@ final class ProtoJsonReaders {
   private JsonValueReader throughWire(Binding binding) {
     MessageType type = binding.field().messageType();
     CellWriter writer = writers.element(binding);
-    return (in, out) ->
+    return (in, out) -> {
+      try {
         writer.write(parser.message, parser.parse(type, encoder.encode(type, in)), out);
+      } catch (MalformedMessageException e) {
+        throw new BadValueException(String.valueOf(e.getMessage()));
+      }
+    };
   }
 
   private JsonValueReader scalar(MessageField field, Slot slot, JsonValueReader plain) {
@@ -189,10 +214,11 @@ final class ProtoJsonReaders {
                   JsonReaders::isText,
                   (in, out) -> putQuotedNumber(slot, in.getText(), out),
                   plain);
+      // Proto3 JSON rounds a whole number to the nearest double too.
       case FLOAT, DOUBLE ->
-          toText
+          toText || slot.type() == ColumnType.FLOAT
               ? either(
-                  in -> in.currentToken().isNumeric(),
+                  in -> toText ? in.currentToken().isNumeric() : in.isExpectedNumberIntToken(),
                   (in, out) -> Values.putFloat(slot, Floats.parse(in.getText()), out),
                   plain)
               : plain;

@@ -3,6 +3,7 @@ package dev.sluice.proto;
 import dev.sluice.table.Column;
 import dev.sluice.table.Column.Mode;
 import dev.sluice.table.ColumnType;
+import dev.sluice.table.Excerpts;
 import dev.sluice.table.RefusedException;
 import dev.sluice.table.TableSchema;
 import java.util.ArrayDeque;
@@ -11,7 +12,6 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.commons.lang3.StringUtils;
 
 /** Works out the table that holds every value of a message type. */
 public final class SchemaInference {
@@ -49,16 +49,12 @@ public final class SchemaInference {
       if (twin != null) {
         throw Binder.sharedColumn(twin, field, path.child(twin).toString());
       }
-      String comment = types.pool.comment(field.descriptor);
-      columns.add(column(field, path.child(field)).withDescription(abbreviate(comment)));
+      String comment =
+          Excerpts.of(types.pool.comment(field.descriptor), TableSchema.MAX_DESCRIPTION_LENGTH);
+      columns.add(column(field, path.child(field)).withDescription(comment));
     }
     enclosing.pop();
     return columns;
-  }
-
-  private static String abbreviate(String comment) {
-    String cut = StringUtils.abbreviate(comment, TableSchema.MAX_DESCRIPTION_LENGTH);
-    return cut.replaceFirst("\\p{Cs}(\\.\\.\\.)$", "$1");
   }
 
   private Column column(MessageField field, FieldPath path) {

@@ -11,6 +11,8 @@ final class WireParser {
   /** Protobuf's own limit. */
   static final int MAX_DEPTH = 100;
 
+  static final String TOO_DEEP = "it is nested past the limit of " + MAX_DEPTH + " levels";
+
   private static final int NO_END_TAG = 0;
 
   final ParsedMessage message = new ParsedMessage();
@@ -53,11 +55,13 @@ final class WireParser {
     in.position = ParsedMessage.offset(span);
     int frame = message.allocate(type.frameSize);
     readFields(type, frame, in.position + ParsedMessage.length(span), depth, NO_END_TAG);
-    if (mayLackRequired) {
-      checkRequired(type, frame, "");
-    }
     for (int i = 0; i < mapCount; i++) {
       MapKeys.deduplicate(message, message.get(maps[i] < 0 ? ~maps[i] : maps[i]), maps[i] < 0);
+    }
+    // Last, as a later part of a message may bring what an earlier one lacked, or replace it.
+    String missing = mayLackRequired ? missingRequired(type, frame) : null;
+    if (missing != null) {
+      throw new MalformedMessageException("required field " + missing + " is missing");
     }
     return frame;
   }
@@ -230,7 +234,7 @@ final class WireParser {
     }
   }
 
-  private static int endTagOf(int startTag) {
+  static int endTagOf(int startTag) {
     return (startTag & ~7) | WireFormat.WIRETYPE_END_GROUP;
   }
 
@@ -240,30 +244,40 @@ final class WireParser {
 
   private void checkDepth(int depth) {
     if (depth > MAX_DEPTH) {
-      throw in.malformed("it is nested past the limit of " + MAX_DEPTH + " levels");
+      throw in.malformed(TOO_DEEP);
     }
   }
 
-  /** Runs last, as a later part of a split message may bring what an earlier one lacked. */
-  private void checkRequired(MessageType type, int frame, String prefix) {
+  /** The path of the first required field that is not set, or null. */
+  private @Nullable String missingRequired(MessageType type, int frame) {
     for (MessageField field : type.fields) {
       int cell = frame + field.index;
-      String path = prefix + field.descriptor.getName();
       if (!message.has(cell)) {
         if (field.descriptor.isRequired()) {
-          throw new MalformedMessageException("required field " + path + " is missing");
+          return field.descriptor.getName();
         }
-      } else if (field.kind == MessageField.Kind.MESSAGE && !field.repeated) {
-        checkRequired(field.messageType(), (int) message.get(cell), path + ".");
       } else if (field.kind == MessageField.Kind.MESSAGE) {
-        int index = 0;
-        for (int element = ParsedMessage.first(message.get(cell));
-            element != 0;
-            element = message.next(element)) {
-          checkRequired(
-              field.messageType(), (int) message.get(element), path + "[" + index++ + "].");
+        String below = missingBelow(field, message.get(cell));
+        if (below != null) {
+          return field.descriptor.getName() + below;
         }
       }
     }
+    return null;
+  }
+
+  private @Nullable String missingBelow(MessageField field, long value) {
+    if (!field.repeated) {
+      String path = missingRequired(field.messageType(), (int) value);
+      return path == null ? null : "." + path;
+    }
+    int index = 0;
+    for (int at = ParsedMessage.first(value); at != 0; at = message.next(at), index++) {
+      String path = missingRequired(field.messageType(), (int) message.get(at));
+      if (path != null) {
+        return "[" + index + "]." + path;
+      }
+    }
+    return null;
   }
 }

@@ -1,7 +1,5 @@
 package dev.sluice.table;
 
-import org.apache.commons.lang3.StringUtils;
-
 /**
  * A value that does not fit its column. It gathers its path as it passes up through records and
  * arrays, so the hot path keeps none. It has no stack trace: half a stream may be poison.
@@ -20,7 +18,7 @@ public final class BadValueException extends RuntimeException {
 
   /** A user's text in quotes, cut short. */
   public static String quote(String text) {
-    return '"' + StringUtils.abbreviate(text, MAX_QUOTED_CHARS) + '"';
+    return '"' + Excerpts.of(text, MAX_QUOTED_CHARS) + '"';
   }
 
   static BadValueException notA(Object type, String text, String cure) {
@@ -28,7 +26,8 @@ public final class BadValueException extends RuntimeException {
   }
 
   public BadValueException inField(String name) {
-    return under(name);
+    // A key from a UDF can be of any length.
+    return under(Excerpts.of(name, TableSchema.MAX_NAME_LENGTH));
   }
 
   public BadValueException atIndex(int index) {

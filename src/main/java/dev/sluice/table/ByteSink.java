@@ -85,24 +85,24 @@ public final class ByteSink {
   }
 
   /** Writes the low {@code count} bytes of a word, least significant first. */
-  void putLittleEndian(long word, int count) {
+  public void putLittleEndian(long word, int count) {
     reserve(Long.BYTES);
     LONGS.set(bytes, size, word);
     size += count;
   }
 
-  void putVarint(long value) {
+  public void putVarint(long value) {
     reserve(MAX_VARINT_BYTES);
     size = writeVarint(value, size);
   }
 
   /** Leaves room for the length of what follows, to be filled in by {@link #closeLength}. */
-  int openLength() {
+  public int openLength() {
     put(0);
     return size;
   }
 
-  void closeLength(int start) {
+  public void closeLength(int start) {
     int length = size - start;
     if (length >= 0x80) {
       int extra = CodedOutputStream.computeUInt32SizeNoTag(length) - 1;
@@ -121,7 +121,7 @@ public final class ByteSink {
     put(bracket);
   }
 
-  void truncate(int newSize) {
+  public void truncate(int newSize) {
     size = newSize;
   }
 

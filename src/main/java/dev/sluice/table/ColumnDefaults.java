@@ -1,11 +1,8 @@
 package dev.sluice.table;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -15,7 +12,6 @@ import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.commons.text.StringEscapeUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,9 +22,6 @@ public final class ColumnDefaults {
   private static final Pattern FUNCTION =
       Pattern.compile(
           "(?i)(CURRENT_(?:TIMESTAMP|DATETIME|DATE|TIME)|GENERATE_UUID)\\s*(?:\\(\\s*\\))?");
-  private static final Pattern LITERAL =
-      Pattern.compile(
-          "(?is)\\s*(?:(?:DATETIME|DATE|TIMESTAMP|TIME|NUMERIC|BIGNUMERIC|JSON)\\s*)?(?<prefix>[rb]{0,2})(?<quote>'''|\"\"\"|'|\")(?<text>(?:[^\\\\]|\\\\.)*?)\\k<quote>\\s*|\\s*(?<word>TRUE|FALSE|[-+]?[.\\d][-+.\\dA-FX]*)\\s*");
 
   private final Map<Integer, Supplier<@Nullable Object>> defaults = new LinkedHashMap<>();
   private final List<Column> unknown = new ArrayList<>();
@@ -72,7 +65,8 @@ public final class ColumnDefaults {
         return Optional.of(call).filter(checked -> checked.get() != null);
       }
       boolean array = expression.startsWith("[") && expression.endsWith("]");
-      return literals(array ? expression.substring(1, expression.length() - 1) : expression)
+      return SqlLiterals.parseList(
+              array ? expression.substring(1, expression.length() - 1) : expression)
           .filter(texts -> slot.repeated ? array : !array && texts.size() == 1)
           .map(texts -> value(slot, texts))
           .map(constant -> () -> constant);
@@ -90,34 +84,6 @@ public final class ColumnDefaults {
       case "CURRENT_TIME" -> now.toLocalTime().toString();
       default -> now.toString();
     };
-  }
-
-  /** The text of each literal in a comma-separated list, or empty if there is anything else. */
-  private static Optional<List<String>> literals(String list) {
-    List<String> texts = new ArrayList<>();
-    Matcher literal = LITERAL.matcher(list);
-    for (int at = 0; at < list.stripTrailing().length(); at = literal.end() + 1) {
-      if (!literal.region(at, list.length()).lookingAt()
-          || (literal.end() < list.length() && list.charAt(literal.end()) != ',')) {
-        return Optional.empty();
-      }
-      String text = literal.group("word");
-      if (text == null) {
-        String prefix = literal.group("prefix").toLowerCase(Locale.ROOT);
-        text = literal.group("text");
-        if (!prefix.contains("r")) {
-          // Java shares GoogleSQL's other escapes.
-          if (Pattern.compile("\\\\[xXUav]").matcher(text).find()) {
-            return Optional.empty();
-          }
-          text = StringEscapeUtils.unescapeJava(text);
-        }
-        text =
-            prefix.contains("b") ? Base64.getEncoder().encodeToString(text.getBytes(UTF_8)) : text;
-      }
-      texts.add(text);
-    }
-    return Optional.of(texts);
   }
 
   private static @Nullable Object value(Slot slot, List<String> texts) {

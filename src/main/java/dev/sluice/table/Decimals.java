@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 
 /** The rules for NUMERIC and BIGNUMERIC values. */
 public final class Decimals {
-  private static final Pattern DECIMAL =
+  static final Pattern DECIMAL =
       Pattern.compile("[-+]?+(?:\\d++\\.?+\\d*+|\\.\\d++)(?:[eE][-+]?+\\d{1,9}+)?+");
   private static final int MAX_TEXT_LENGTH = 2000;
   private static final int NUMERIC_WHOLE_DIGITS = 29;
@@ -43,6 +43,32 @@ public final class Decimals {
     return new BigDecimal(word);
   }
 
+  /** Refuses a precision and scale that BigQuery would refuse. */
+  static void checkBounds(Column column, String path) {
+    boolean numeric = column.type() == ColumnType.NUMERIC;
+    if (!numeric && column.type() != ColumnType.BIGNUMERIC) {
+      return;
+    }
+    int precision = column.bounds().precision();
+    int scale = column.bounds().scale();
+    // Only an unbounded BIGNUMERIC has the partial 39th digit.
+    int maxWholeDigits = numeric ? NUMERIC_WHOLE_DIGITS : BIGNUMERIC_WHOLE_DIGITS - 1;
+    if (scale < 0
+        || scale > scale(column.type())
+        || precision < scale
+        || precision > scale + maxWholeDigits) {
+      throw new RefusedException(
+          "column %s is %s(%d, %d); the scale must be 0 to %d, and the precision from the scale to %d more"
+              .formatted(
+                  path, column.type(), precision, scale, scale(column.type()), maxWholeDigits));
+    }
+  }
+
+  /** The value at the scale in which BigQuery stores the type. It must already fit. */
+  static BigDecimal atFullScale(BigDecimal value, ColumnType type) {
+    return value.setScale(scale(type), RoundingMode.UNNECESSARY);
+  }
+
   /** Rounds to the column's scale, halves away from zero unless it says otherwise. */
   static BigDecimal fit(BigDecimal value, Column column) {
     Bounds bounds = column.bounds();
@@ -72,7 +98,7 @@ public final class Decimals {
   }
 
   /** The digits before the point; negative when zeros follow it. */
-  static long wholeDigits(BigDecimal value) {
+  public static long wholeDigits(BigDecimal value) {
     return (long) value.precision() - value.scale();
   }
 }

@@ -12,6 +12,10 @@ import org.locationtech.jts.io.WKTReader;
 /** The rules for GEOGRAPHY values. Whether a polygon is valid on the sphere is left to BigQuery. */
 final class Geographies {
   private static final int MAX_COLLECTIONS = 100;
+
+  /** Parsing takes up to 50 times the text's size, so longer WKT is left to BigQuery. */
+  private static final int MAX_CHECKED_CHARS = 1 << 20;
+
   private static final Pattern COLLECTION = Pattern.compile("COLLECTION", Pattern.CASE_INSENSITIVE);
 
   private Geographies() {}
@@ -38,7 +42,7 @@ final class Geographies {
     if (text.stripLeading().startsWith("{")) {
       byte[] utf8 = text.getBytes(UTF_8);
       JsonText.read(utf8, 0, utf8.length, JsonParser::skipChildren);
-    } else if (!isWkt(text)) {
+    } else if (text.length() <= MAX_CHECKED_CHARS && !isWkt(text)) {
       throw BadValueException.notA(
           ColumnType.GEOGRAPHY,
           text,

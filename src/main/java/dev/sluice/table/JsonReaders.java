@@ -60,9 +60,13 @@ public final class JsonReaders {
   public static JsonValueReader verbatim(Slot slot) {
     ByteSink json = JsonText.newScratch();
     return (in, out) -> {
-      json.clear();
-      JsonText.copy(in, json);
-      Values.putJson(slot, json, out);
+      try {
+        JsonText.copy(in, json);
+        Values.putJson(slot, json, out);
+      } finally {
+        // Now, not on the next use: every column has a buffer, and each could keep a huge value.
+        json.clear();
+      }
     };
   }
 

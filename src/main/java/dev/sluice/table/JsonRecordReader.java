@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 public final class JsonRecordReader implements JsonValueReader {
   private record Member(int index, String name, JsonValueReader reader) {}
 
-  private final Map<String, Member> members = new HashMap<>();
+  private final Map<String, Member> byOwnKey = new HashMap<>();
+  private final Map<String, Member> byFoldedKey = new HashMap<>();
   private final List<Slot> slots;
   private final Slot[] mindingNull;
   private final JsonValueReader unknownKey;
@@ -48,18 +49,19 @@ public final class JsonRecordReader implements JsonValueReader {
   }
 
   /**
-   * Sends the values of {@code keys} to a reader; a null slot means that it writes nothing. The
-   * first key is claimed outright, and the others only where they are still free.
+   * Sends the values of {@code keys} to a reader; a null slot means that it writes nothing. A key
+   * goes to the reader whose first key it is, else to the column of that name, else to the earliest
+   * reader that lists it.
    */
   public void add(List<String> keys, @Nullable Slot slot, JsonValueReader reader) {
     Member member =
         slot == null
             ? new Member(-1, keys.get(0), reader)
             : new Member(slot.index, slot.name(), reader);
-    members.put(keys.get(0), member);
-    for (String key : keys) {
-      members.putIfAbsent(key, member);
-      members.putIfAbsent(Column.fold(key), member);
+    byOwnKey.put(keys.get(0), member);
+    keys.forEach(key -> byFoldedKey.putIfAbsent(Column.fold(key), member));
+    if (slot != null) {
+      byFoldedKey.put(Column.fold(slot.name()), member);
     }
   }
 
@@ -111,9 +113,9 @@ public final class JsonRecordReader implements JsonValueReader {
   }
 
   private Member find(String key) {
-    Member member = members.get(key);
+    Member member = byOwnKey.get(key);
     if (member == null) {
-      member = members.get(Column.fold(key));
+      member = byFoldedKey.get(Column.fold(key));
     }
     return member == null ? new Member(-1, key, unknownKey) : member;
   }

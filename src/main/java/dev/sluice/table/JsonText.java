@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.google.common.base.Utf8;
@@ -21,6 +23,7 @@ public final class JsonText {
   private static final int MAX_LEVELS = 500;
 
   private static final int MAX_BYTES = 32 << 20;
+  private static final int MAX_SHARED_FACTORY_BYTES = 8 << 10;
   private static final String TOO_LARGE =
       "its JSON is larger than the limit of 32 MiB; send less in one message";
   private static final byte[] TRUE = "true".getBytes(US_ASCII);
@@ -30,7 +33,7 @@ public final class JsonText {
   private static final JsonFactory FACTORY =
       JsonFactory.builder()
           .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
-          .enable(com.fasterxml.jackson.core.StreamReadFeature.USE_FAST_DOUBLE_PARSER)
+          .enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER)
           .disable(JsonFactory.Feature.CHARSET_DETECTION)
           .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
           .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
@@ -51,13 +54,19 @@ public final class JsonText {
 
   /** Hands the text's one value to {@code reader}, or throws if it is not exactly one value. */
   public static void parse(byte[] utf8, int offset, int length, Reader reader) throws IOException {
-    try (JsonParser in = FACTORY.createParser(utf8, offset, length)) {
+    // Jackson lets overlong forms and encoded surrogates through, and checks nothing it skips.
+    if (!Utf8.isWellFormed(utf8, offset, length)) {
+      throw new IOException("it is not valid UTF-8");
+    }
+    // A factory remembers thousands of keys for good, so it must not see very long ones.
+    JsonFactory factory = length <= MAX_SHARED_FACTORY_BYTES ? FACTORY : FACTORY.copy();
+    try (JsonParser in = factory.createParser(utf8, offset, length)) {
       if (in.nextToken() == null) {
-        throw new com.fasterxml.jackson.core.JsonParseException(in, "it is empty");
+        throw new JsonParseException(in, "it is empty");
       }
       reader.read(in);
       if (in.nextToken() != null) {
-        throw new com.fasterxml.jackson.core.JsonParseException(in, "more follows the first value");
+        throw new JsonParseException(in, "more follows the first value");
       }
     }
   }

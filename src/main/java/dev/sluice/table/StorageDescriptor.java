@@ -45,7 +45,7 @@ public final class StorageDescriptor {
       if (PLAIN_NAME.matcher(column.name()).matches()) {
         field.setName(Column.fold(column.name()));
       } else {
-        field.setName("flexible_column_" + (i + 1)).setOptions(columnName(column.name()));
+        field.setName(placeholder(i + 1, columns)).setOptions(columnName(column.name()));
       }
       if (column.type() == ColumnType.RECORD) {
         // Field names are lower case, so they cannot clash with this.
@@ -54,6 +54,15 @@ public final class StorageDescriptor {
         addFields(root.addNestedTypeBuilder().setName(name), column.fields(), root);
       }
     }
+  }
+
+  /** A field name for a column whose own name protobuf does not allow. */
+  private static String placeholder(int number, List<Column> siblings) {
+    StringBuilder name = new StringBuilder("flexible_column_").append(number);
+    while (siblings.stream().map(Column::name).anyMatch(name.toString()::equalsIgnoreCase)) {
+      name.append('_');
+    }
+    return name.toString();
   }
 
   private static FieldOptions columnName(String name) {

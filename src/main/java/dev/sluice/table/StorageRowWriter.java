@@ -1,7 +1,6 @@
 package dev.sluice.table;
 
 import java.math.BigDecimal;
-import java.math.RoundingMode;
 import org.apache.commons.lang3.ArrayUtils;
 
 /** Writes rows as the Storage Write API takes them. */
@@ -77,11 +76,7 @@ final class StorageRowWriter implements RowWriter<byte[]> {
 
   @Override
   public void writeDecimal(Slot slot, BigDecimal value) {
-    byte[] bytes =
-        value
-            .setScale(Decimals.scale(slot.type), RoundingMode.UNNECESSARY)
-            .unscaledValue()
-            .toByteArray();
+    byte[] bytes = Decimals.atFullScale(value, slot.type).unscaledValue().toByteArray();
     ArrayUtils.reverse(bytes);
     writeBytes(slot, bytes, 0, bytes.length);
   }

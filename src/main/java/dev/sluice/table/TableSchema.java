@@ -12,10 +12,11 @@ public record TableSchema(List<Column> columns) implements Serializable {
   public static final int MAX_RECORD_LEVELS = 15;
   public static final int MAX_COLUMNS = 10_000;
   public static final int MAX_DESCRIPTION_LENGTH = 1024;
+  static final int MAX_NAME_LENGTH = 300;
 
   /** BigQuery's flexible column names. */
   private static final Pattern NAME =
-      Pattern.compile("[\\p{L}\\p{N}\\p{Pc}\\p{Pd}\\p{M}&%=+:'<>#| ]{1,300}");
+      Pattern.compile("[\\p{L}\\p{N}\\p{Pc}\\p{Pd}\\p{M}&%=+:'<>#| ]{1," + MAX_NAME_LENGTH + "}");
 
   private static final ImmutableList<String> RESERVED_PREFIXES =
       ImmutableList.of(
@@ -79,6 +80,7 @@ public record TableSchema(List<Column> columns) implements Serializable {
             "the description of column %s is longer than BigQuery's %,d characters; shorten it"
                 .formatted(path, MAX_DESCRIPTION_LENGTH));
       }
+      Decimals.checkBounds(column, path);
       count += check(column.fields(), path + ".", recordLevels + 1);
     }
     return count;

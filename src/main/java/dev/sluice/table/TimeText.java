@@ -2,6 +2,7 @@ package dev.sluice.table;
 
 import java.time.DateTimeException;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -11,6 +12,7 @@ public final class TimeText {
   private final String text;
   private final ColumnType type;
   private int at;
+  private int cutNanos;
 
   private TimeText(String text, ColumnType type) {
     this.text = text.strip();
@@ -35,9 +37,18 @@ public final class TimeText {
 
   /** A TIMESTAMP; with no zone or offset it is in UTC. */
   public static long epochMicros(String text) {
+    return new TimeText(text, ColumnType.TIMESTAMP).timestamp();
+  }
+
+  /** As {@link #epochMicros}, but keeping the nanoseconds. */
+  public static Instant instant(String text) {
     TimeText reader = new TimeText(text, ColumnType.TIMESTAMP);
-    long civil = reader.dateTime();
-    return inRange(civil - reader.offsetSeconds(civil) * Times.MICROS_PER_SECOND);
+    return Times.toInstant(reader.timestamp()).plusNanos(reader.cutNanos);
+  }
+
+  private long timestamp() {
+    long civil = dateTime();
+    return inRange(civil - offsetSeconds(civil) * Times.MICROS_PER_SECOND);
   }
 
   private static long inRange(long micros) {
@@ -79,6 +90,7 @@ public final class TimeText {
         }
       }
     }
+    cutNanos = nanos % 1000;
     try {
       return Times.microsOfDay(hour, minute, second, nanos);
     } catch (BadValueException e) {

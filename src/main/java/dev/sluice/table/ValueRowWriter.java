@@ -15,8 +15,9 @@ import org.jspecify.annotations.Nullable;
  * Builds rows of Java values, one array element a column.
  *
  * <p>INTEGER is a Long, FLOAT a Double, BOOLEAN a Boolean, BYTES a byte[], NUMERIC and BIGNUMERIC a
- * BigDecimal, TIMESTAMP an Instant, DATE, TIME and DATETIME their {@code java.time.Local} types, a
- * RECORD an Object[], and the rest Strings. A REPEATED column is a List, never null.
+ * BigDecimal of scale 9 and 38, TIMESTAMP an Instant, DATE, TIME and DATETIME their {@code
+ * java.time.Local} types, a RECORD an Object[], and the rest Strings. A REPEATED column is a List,
+ * never null.
  */
 public final class ValueRowWriter implements RowWriter<@Nullable Object[]> {
   private final List<Slot> slots;
@@ -90,7 +91,7 @@ public final class ValueRowWriter implements RowWriter<@Nullable Object[]> {
 
   @Override
   public void writeDecimal(Slot slot, BigDecimal value) {
-    add(slot, value);
+    add(slot, Decimals.atFullScale(value, slot.type));
   }
 
   @Override

@@ -224,7 +224,7 @@ public final class Values {
     }
   }
 
-  private static boolean parseBoolean(String text) {
+  public static boolean parseBoolean(String text) {
     if (!Ascii.equalsIgnoreCase(text, "true") && !Ascii.equalsIgnoreCase(text, "false")) {
       throw BadValueException.notA(ColumnType.BOOLEAN, text, "expected true or false");
     }
