@@ -27,6 +27,13 @@ public final class IngestParameters {
     CREATE_NEVER
   }
 
+  /** How messages reach Python. */
+  public enum UdfTransport {
+    AUTO,
+    SUBPROCESS,
+    CROSS_LANGUAGE
+  }
+
   /** What a dead letter's data is. */
   public enum DeadLetterPayload {
     ORIGINAL,
@@ -184,6 +191,22 @@ public final class IngestParameters {
       paramLabel = "SECONDS",
       description = "How long the function may take on one message. Default: 30.")
   int udfTimeoutSec = 30;
+
+  @Option(
+      names = "--udfRequirements",
+      paramLabel = "FILE",
+      description =
+          "A pip requirements file of the packages that the function imports: a local or gs://"
+              + " path.")
+  String udfRequirements = "";
+
+  @Option(
+      names = "--udfTransport",
+      paramLabel = "MODE",
+      description =
+          "auto (default) takes cross_language on Dataflow and portable runners, and subprocess"
+              + " elsewhere.")
+  UdfTransport udfTransport = UdfTransport.AUTO;
 
   @Option(
       names = "--deadLetterPayload",

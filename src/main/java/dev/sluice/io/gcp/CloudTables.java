@@ -77,13 +77,8 @@ final class CloudTables implements Tables {
                         JSON.createObjectNode().set("fields", SchemaJson.toJson(schema)).toString(),
                         com.google.api.services.bigquery.model.TableSchema.class));
     try {
-      GoogleClients.find(
-              () -> bigQuery.tables().insert(table.project(), table.dataset(), resource).execute())
-          .orElseThrow(
-              () ->
-                  new RefusedException(
-                      "dataset %1$s:%2$s does not exist; create it with: bq mk --dataset %1$s:%2$s"
-                          .formatted(table.project(), table.dataset())));
+      GoogleClients.call(
+          () -> bigQuery.tables().insert(table.project(), table.dataset(), resource).execute());
     } catch (GoogleClients.ServiceException e) {
       if (e.status != 409) {
         throw e;
