@@ -83,14 +83,25 @@ final class DescriptorPool {
     }
     try {
       linked = FileDescriptor.buildFrom(proto, imports.toArray(FileDescriptor[]::new));
-    } catch (DescriptorValidationException | IllegalArgumentException e) {
-      throw new RefusedException(
-          proto.getName() + " is not valid: " + e.getMessage() + "; make the set again with protoc",
-          e);
+    } catch (DescriptorValidationException | RuntimeException e) {
+      // Protobuf meets some damage with unchecked exceptions of any kind.
+      throw new RefusedException(invalid(proto.getName(), e.getMessage()), e);
     }
     files.put(proto.getName(), linked);
     index(linked);
     return linked;
+  }
+
+  private static String invalid(String file, @Nullable String problem) {
+    return file + " is not valid: " + problem + "; make the set again with protoc";
+  }
+
+  /** Protoc checks this and the Java library does not, while plans rely on it. */
+  private static boolean isKeyAndValue(Descriptor type) {
+    List<FieldDescriptor> fields = type.getFields();
+    return fields.stream().map(FieldDescriptor::getNumber).toList().equals(List.of(1, 2))
+        && fields.stream().noneMatch(FieldDescriptor::isRepeated)
+        && fields.get(0).getJavaType() != FieldDescriptor.JavaType.MESSAGE;
   }
 
   private void index(FileDescriptor file) {
@@ -113,6 +124,10 @@ final class DescriptorPool {
   private void index(
       List<Descriptor> types, List<Integer> listPath, Map<List<Integer>, String> commentsByPath) {
     for (Descriptor type : types) {
+      if (type.getOptions().getMapEntry() && !isKeyAndValue(type)) {
+        throw new RefusedException(
+            invalid(type.getFile().getName(), type.getFullName() + " is not a map's entry"));
+      }
       messages.put(type.getFullName(), type);
       List<Integer> path = extend(listPath, type.getIndex());
       indexFields(
