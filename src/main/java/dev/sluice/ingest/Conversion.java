@@ -2,6 +2,7 @@ package dev.sluice.ingest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sluice.ingest.IngestParameters.UdfTransport;
 import dev.sluice.io.Project;
 import dev.sluice.io.StorageFiles;
 import dev.sluice.proto.JsonPlan;
@@ -35,6 +36,7 @@ public record Conversion(
     RowLayout layout,
     RowEncoding encoding,
     @Nullable Udf udf,
+    UdfTransport udfTransport,
     UnknownFields unknownFields)
     implements Serializable {
 
@@ -73,7 +75,13 @@ public record Conversion(
         udf == null ? WirePlan.layout(schema, settings, table) : JsonPlan.layout(table);
     Conversion conversion =
         new Conversion(
-            schema.withoutComments(), settings, layout, encoding, udf, parameters.unknownFields);
+            schema.withoutComments(),
+            settings,
+            layout,
+            encoding,
+            udf,
+            parameters.udfTransport,
+            parameters.unknownFields);
     if (udf != null) {
       var unused = new JsonPlan<>(schema, settings, layout, encoding.newWriter());
     }
@@ -102,22 +110,27 @@ public record Conversion(
           "--pythonExternalTextTransformGcsPath needs --pythonExternalTextTransformFunctionName, to"
               + " say which function to call");
     }
-    String source =
-        IngestParameters.read(
-            "pythonExternalTextTransformGcsPath",
-            path,
-            spec -> {
-              try {
-                return UTF_8
-                    .newDecoder()
-                    .decode(ByteBuffer.wrap(files.readOne(spec).content()))
-                    .toString();
-              } catch (CharacterCodingException e) {
-                throw new RefusedException("it is not UTF-8 text; save it as UTF-8", e);
-              }
-            });
     return new Udf(
-        path.substring(path.lastIndexOf('/') + 1), source, function, parameters.udfTimeoutSec);
+        path.substring(path.lastIndexOf('/') + 1),
+        readText("pythonExternalTextTransformGcsPath", path, files),
+        function,
+        parameters.udfTimeoutSec);
+  }
+
+  private static String readText(String parameter, String path, StorageFiles files) {
+    return IngestParameters.read(
+        parameter,
+        path,
+        spec -> {
+          try {
+            return UTF_8
+                .newDecoder()
+                .decode(ByteBuffer.wrap(files.readOne(spec).content()))
+                .toString();
+          } catch (CharacterCodingException e) {
+            throw new RefusedException("it is not UTF-8 text; save it as UTF-8", e);
+          }
+        });
   }
 
   /**
@@ -125,6 +138,8 @@ public record Conversion(
    * load.
    */
   public Converter open() {
-    return udf == null ? new DirectConverter(this) : new UdfConverter(this, UdfProcess.start(udf));
+    return udf == null
+        ? new DirectConverter(this)
+        : new UdfConverter(new UdfStages(this), UdfProcess.start(udf));
   }
 }

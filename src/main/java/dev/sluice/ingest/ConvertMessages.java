@@ -1,21 +1,14 @@
 package dev.sluice.ingest;
 
-import dev.sluice.ingest.Converter.Converted;
-import dev.sluice.ingest.Converter.Failed;
-import dev.sluice.io.Batch;
-import dev.sluice.io.Counters;
 import dev.sluice.io.DeadLetterFormat;
 import dev.sluice.io.Message;
 import dev.sluice.io.MessageCoder;
 import dev.sluice.io.MessageRows;
 import dev.sluice.io.MessageRowsCoder;
-import dev.sluice.io.Stage;
 import java.util.List;
 import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.transforms.PTransform;
 import org.apache.beam.sdk.transforms.ParDo;
-import org.apache.beam.sdk.transforms.windowing.BoundedWindow;
-import org.apache.beam.sdk.transforms.windowing.GlobalWindow;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.PCollectionTuple;
 import org.apache.beam.sdk.values.TupleTag;
@@ -39,10 +32,16 @@ final class ConvertMessages extends PTransform<PCollection<Message>, PCollection
 
   @Override
   public PCollectionTuple expand(PCollection<Message> messages) {
+    return applyWithOutcomes(messages, "Convert", new ConvertFn(conversion, letters));
+  }
+
+  /** Applies a function that emits by {@link Emitter#route}. */
+  static <T> PCollectionTuple applyWithOutcomes(
+      PCollection<T> input, String name, DoFn<T, MessageRows> function) {
     PCollectionTuple outputs =
-        messages.apply(
-            "Convert",
-            ParDo.of(new ConvertFn(conversion, letters))
+        input.apply(
+            name,
+            ParDo.of(function)
                 .withOutputTags(ROWS, TupleTagList.of(DEAD_LETTERS).and(UDF_DEAD_LETTERS)));
     outputs.get(ROWS).setCoder(MessageRowsCoder.INSTANCE);
     outputs.get(DEAD_LETTERS).setCoder(MessageCoder.INSTANCE);
@@ -50,19 +49,12 @@ final class ConvertMessages extends PTransform<PCollection<Message>, PCollection
     return outputs;
   }
 
-  static final class ConvertFn extends DoFn<Message, MessageRows> {
+  static final class ConvertFn extends BatchFn<MessageRows> {
     private static final long serialVersionUID = 1L;
-
-    /** Beam's two ways to emit, within an element and at the end of a bundle, share no type. */
-    private interface Output {
-      <T> void emit(TupleTag<T> tag, T value);
-    }
 
     private final Conversion conversion;
     private final DeadLetterFormat letters;
     private transient Converter converter;
-    private transient Batch<Message> batch;
-    private transient org.joda.time.Instant timestamp;
 
     ConvertFn(Conversion conversion, DeadLetterFormat letters) {
       this.conversion = conversion;
@@ -72,27 +64,16 @@ final class ConvertMessages extends PTransform<PCollection<Message>, PCollection
     @Setup
     public void open() {
       converter = conversion.open();
-      batch = new Batch<>(converter.batchBytes());
-      timestamp = BoundedWindow.TIMESTAMP_MIN_VALUE;
     }
 
-    @ProcessElement
-    public void gather(ProcessContext context) {
-      timestamp = context.timestamp();
-      if (batch.add(context.element(), context.element().data().length)) {
-        convert(context::output);
-      }
+    @Override
+    int batchBytes() {
+      return converter.batchBytes();
     }
 
-    @FinishBundle
-    public void finish(FinishBundleContext context) {
-      convert(
-          new Output() {
-            @Override
-            public <T> void emit(TupleTag<T> tag, T value) {
-              context.output(tag, value, timestamp, GlobalWindow.INSTANCE);
-            }
-          });
+    @Override
+    void process(List<Message> messages, Emitter out) {
+      converter.convert(messages, outcome -> out.route(outcome, letters));
     }
 
     @Teardown
@@ -100,25 +81,6 @@ final class ConvertMessages extends PTransform<PCollection<Message>, PCollection
       if (converter != null) {
         converter.close();
       }
-    }
-
-    private void convert(Output out) {
-      List<Message> messages = batch.take();
-      Counters.READ.add(messages.size());
-      converter.convert(
-          messages,
-          outcome -> {
-            if (outcome instanceof Failed failed) {
-              out.emit(
-                  failed.letter().stage() == Stage.UDF ? UDF_DEAD_LETTERS : DEAD_LETTERS,
-                  letters.toMessage(failed.letter()));
-            } else if (outcome instanceof Converted converted) {
-              if (converted.rows().rows().isEmpty()) {
-                Counters.FILTERED.add(1);
-              }
-              out.emit(ROWS, converted.rows());
-            }
-          });
     }
   }
 }
