@@ -235,6 +235,13 @@ public final class IngestParameters {
     }
   }
 
+  /**
+   * Dataflow's at-least-once streaming mode forces the Storage Write API's at-least-once method.
+   */
+  public void applyStreamingMode(boolean atLeastOnce) {
+    useStorageWriteApiAtLeastOnce |= atLeastOnce && useStorageWriteApi;
+  }
+
   /** Runs {@code reader} on a flag's value, putting the flag's name before any refusal. */
   static <T> T read(String flag, String value, Function<String, T> reader) {
     if (value.isEmpty()) {
