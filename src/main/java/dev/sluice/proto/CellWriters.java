@@ -6,6 +6,7 @@ import dev.sluice.table.BadValueException;
 import dev.sluice.table.ByteSink;
 import dev.sluice.table.ColumnType;
 import dev.sluice.table.Floats;
+import dev.sluice.table.RowWriter;
 import dev.sluice.table.Slot;
 import dev.sluice.table.Times;
 import dev.sluice.table.Values;
@@ -33,7 +34,7 @@ final class CellWriters {
         int index = 0;
         try {
           for (int at = ParsedMessage.first(list); at != 0; at = message.next(at), index++) {
-            element.write(message, message.get(at), out);
+            write(element, message, message.get(at), out);
           }
         } catch (BadValueException e) {
           throw e.atIndex(index);
@@ -68,14 +69,7 @@ final class CellWriters {
         CellWriter inner = element(requireNonNull(binding.inner()));
         yield (message, frame, out) -> inner.write(message, message.get((int) frame), out);
       }
-      case RECORD -> {
-        FieldsWriter fields = fields(requireNonNull(binding.record()));
-        yield (message, frame, out) -> {
-          int mark = out.beginRecord(slot);
-          fields.write(message, (int) frame, out);
-          out.endRecord(slot, mark);
-        };
-      }
+      case RECORD -> new Nested(slot, fields(requireNonNull(binding.record())));
       case JSON ->
           (message, frame, out) ->
               Values.putJson(slot, printer.printMessage(field.messageType(), (int) frame), out);
@@ -129,7 +123,7 @@ final class CellWriters {
 
   static CellWriter scalar(MessageField field, Slot slot) {
     return switch (field.kind) {
-      case SIGNED -> (message, value, out) -> Values.putInteger(slot, value, out);
+      case SIGNED -> new Signed(slot);
       case UNSIGNED -> (message, value, out) -> Values.putUnsigned(slot, value, out);
       case FLOAT ->
           (message, bits, out) ->
@@ -137,14 +131,7 @@ final class CellWriters {
       case DOUBLE ->
           (message, bits, out) -> Values.putFloat(slot, Double.longBitsToDouble(bits), out);
       case BOOL -> (message, value, out) -> Values.putBoolean(slot, value != 0, out);
-      case STRING ->
-          (message, span, out) ->
-              Values.putText(
-                  slot,
-                  message.bytes,
-                  ParsedMessage.textOffset(span),
-                  ParsedMessage.length(span),
-                  out);
+      case STRING -> new Text(slot);
       case BYTES ->
           (message, span, out) ->
               Values.putBytes(
@@ -163,6 +150,45 @@ final class CellWriters {
       }
       case MESSAGE -> throw new IllegalArgumentException(field.name + " is not a scalar");
     };
+  }
+
+  /**
+   * Calls the commonest writers directly, as a call through the interface costs more than they do.
+   */
+  static void write(CellWriter writer, ParsedMessage message, long value, RowWriter<?> out) {
+    if (writer instanceof Text text) {
+      text.write(message, value, out);
+    } else if (writer instanceof Signed signed) {
+      signed.write(message, value, out);
+    } else if (writer instanceof Nested nested) {
+      nested.write(message, value, out);
+    } else {
+      writer.write(message, value, out);
+    }
+  }
+
+  private record Text(Slot slot) implements CellWriter {
+    @Override
+    public void write(ParsedMessage message, long span, RowWriter<?> out) {
+      Values.putText(
+          slot, message.bytes, ParsedMessage.textOffset(span), ParsedMessage.length(span), out);
+    }
+  }
+
+  private record Signed(Slot slot) implements CellWriter {
+    @Override
+    public void write(ParsedMessage message, long value, RowWriter<?> out) {
+      Values.putInteger(slot, value, out);
+    }
+  }
+
+  private record Nested(Slot slot, FieldsWriter fields) implements CellWriter {
+    @Override
+    public void write(ParsedMessage message, long frame, RowWriter<?> out) {
+      int mark = out.beginRecord(slot);
+      fields.write(message, (int) frame, out);
+      out.endRecord(slot, mark);
+    }
   }
 
   private static long part(ParsedMessage message, long frame, int index) {

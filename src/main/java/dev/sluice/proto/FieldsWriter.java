@@ -37,7 +37,7 @@ final class FieldsWriter {
       int cell = frame + step.index;
       try {
         if (step.always || message.has(cell)) {
-          step.writer.write(message, message.get(cell), out);
+          CellWriters.write(step.writer, message, message.get(cell), out);
         } else if (step.mindsNull) {
           Values.putNull(step.slot, out);
         }

@@ -26,6 +26,21 @@ final class WireCursor {
     return longVarint(limit);
   }
 
+  /** Reads a tag or a length: a varint that is nearly always one byte or two. */
+  int smallVarint(int limit) {
+    int at = position;
+    byte[] source = bytes;
+    if (at < limit && source[at] >= 0) {
+      position = at + 1;
+      return source[at];
+    }
+    if (at + 1 < limit && source[at + 1] >= 0) {
+      position = at + 2;
+      return (source[at] & 0x7F) | source[at + 1] << 7;
+    }
+    return (int) varintByBytes(limit);
+  }
+
   private long longVarint(int limit) {
     int at = position;
     if (at <= bytes.length - Long.BYTES) {
@@ -66,7 +81,7 @@ final class WireCursor {
 
   /** Reads a length, and checks that so many bytes are left. */
   int length(int limit) {
-    int length = (int) varint(limit);
+    int length = smallVarint(limit);
     if (length < 0 || length > limit - position) {
       throw overrun(length, limit);
     }
@@ -84,20 +99,24 @@ final class WireCursor {
   }
 
   boolean isUtf8(int offset, int length) {
-    int end = offset + length;
-    int at = offset;
-    long seen = 0;
-    for (; at <= end - Long.BYTES; at += Long.BYTES) {
+    return isAscii(offset, length) || Utf8.isWellFormed(bytes, offset, length);
+  }
+
+  /** Takes one path for every length up to 32, since lengths vary too much to be predicted. */
+  private boolean isAscii(int offset, int length) {
+    int lastWord = offset + length - Long.BYTES;
+    if (lastWord < 0) {
+      return false;
+    }
+    long seen = (long) LONGS.get(bytes, lastWord);
+    seen |= (long) LONGS.get(bytes, Math.min(offset, lastWord));
+    seen |= (long) LONGS.get(bytes, Math.min(offset + 8, lastWord));
+    seen |= (long) LONGS.get(bytes, Math.min(offset + 16, lastWord));
+    for (int at = offset + 24; at < lastWord; at += Long.BYTES) {
       seen |= (long) LONGS.get(bytes, at);
     }
-    if (at <= bytes.length - Long.BYTES) {
-      seen |= (long) LONGS.get(bytes, at) & ((1L << ((end - at) << 3)) - 1);
-    } else {
-      for (; at < end; at++) {
-        seen |= bytes[at];
-      }
-    }
-    return (seen & HIGH_BITS) == 0 || Utf8.isWellFormed(bytes, offset, length);
+    // Where the text is shorter than a word, that word starts before it.
+    return ((seen & HIGH_BITS) >>> (Math.max(Long.BYTES - length, 0) << 3)) == 0;
   }
 
   private MalformedMessageException overrun(int length, int limit) {

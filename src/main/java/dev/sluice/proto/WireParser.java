@@ -92,17 +92,22 @@ final class WireParser {
     checkDepth(depth);
     int lastTag = NO_END_TAG;
     while (in.position < limit) {
-      int tag = (int) in.varint(limit);
+      int tag = in.smallVarint(limit);
       MessageField field = type.field(tag >>> 3);
       if (field != null && tag == field.tag) {
         int cell = frame + field.index;
         if (field.oneofCell >= 0) {
           chooseInOneof(frame, field);
         }
-        long value =
-            field.kind == MessageField.Kind.MESSAGE
-                ? readMessage(field, cell, limit, depth + 1)
-                : readScalar(field, limit);
+        long value;
+        // Strings are common enough to earn a way round the switch in readScalar.
+        if (field.kind == MessageField.Kind.STRING) {
+          value = readSpan(field, limit);
+        } else if (field.kind == MessageField.Kind.MESSAGE) {
+          value = readMessage(field, cell, limit, depth + 1);
+        } else {
+          value = readScalar(field, limit);
+        }
         if (field.repeated) {
           message.append(cell, value);
         } else {

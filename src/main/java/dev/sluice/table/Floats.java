@@ -19,7 +19,10 @@ public final class Floats {
   public static double widen(float value) {
     // Most floats are found by trying ever more decimal places, with no text in between.
     if (Math.abs(value) < 0x1p24f) {
-      for (double scale : POWERS_OF_TEN) {
+      // At most one decimal of this many places names the float, so fewer need no try of their own.
+      int places = Math.min((23 - Math.getExponent(value)) * 3 / 10, POWERS_OF_TEN.length - 1);
+      for (; places < POWERS_OF_TEN.length; places++) {
+        double scale = POWERS_OF_TEN[places];
         double candidate = Math.rint(value * scale) / scale;
         if ((float) candidate == value) {
           return candidate;
