@@ -1,0 +1,28 @@
+package dev.sluice.job;
+
+import dev.sluice.ingest.IngestJob;
+import java.io.IOException;
+import org.apache.beam.sdk.Pipeline;
+import org.apache.beam.sdk.PipelineResult;
+import org.apache.beam.sdk.PipelineRunner;
+
+/** What a launch does differently on each kind of runner, in the order of its calls. */
+interface Engine extends AutoCloseable {
+  /** Whether the job takes over from an earlier one, whose rows must stay. */
+  boolean resumes() throws IOException;
+
+  /** Refuses a job that cannot run here. Creates nothing. */
+  void check(IngestJob job) throws IOException;
+
+  /** Completes the options, and makes the runner from them. */
+  PipelineRunner<?> runner(IngestJob job) throws IOException;
+
+  /** Starts the pipeline, preparing the table as late as the runner allows. */
+  PipelineResult run(PipelineRunner<?> runner, Pipeline pipeline, IngestJob job) throws IOException;
+
+  /** Whether the job runs inside this process. */
+  boolean isEmbedded();
+
+  @Override
+  void close();
+}
