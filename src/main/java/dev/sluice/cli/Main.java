@@ -22,13 +22,15 @@ import picocli.CommandLine.UnmatchedArgumentException;
     name = "sluice",
     description = "Moves Pub/Sub streams into BigQuery.",
     footer = "%nStart with `sluice demo`. `sluice COMMAND --help` lists a command's flags.",
+    versionProvider = Version.class,
     subcommands = {
       DemoCommand.class,
       IngestCommand.class,
       SchemaCommand.class,
       PreviewCommand.class,
       PublishCommand.class,
-      ShowCommand.class
+      ShowCommand.class,
+      CompletionCommand.class
     })
 public final class Main {
   static final int FAILED = 1;
@@ -40,6 +42,12 @@ public final class Main {
       scope = ScopeType.INHERIT,
       description = "Show this help.")
   boolean help;
+
+  @Option(
+      names = {"-V", "--version"},
+      versionHelp = true,
+      description = "Show the version.")
+  boolean version;
 
   private Main() {}
 
