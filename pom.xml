@@ -14,6 +14,9 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <sluice.target>${project.basedir}/target</sluice.target>
+    <!-- For profiles that leave out Flink and DuckDB, or the distribution archive. -->
+    <local-project.scope>compile</local-project.scope>
+    <distribution.phase>package</distribution.phase>
     <beam.version>2.70.0</beam.version>
     <beam-python.version>2.69.0</beam-python.version>
     <protoc.version>4.33.0</protoc.version>
@@ -70,6 +73,7 @@
       <groupId>org.apache.beam</groupId>
       <artifactId>beam-runners-flink-1.20</artifactId>
       <version>${beam.version}</version>
+      <scope>${local-project.scope}</scope>
     </dependency>
     <dependency>
       <groupId>org.apache.beam</groupId>
@@ -135,6 +139,7 @@
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
       <version>1.5.6.0</version>
+      <scope>${local-project.scope}</scope>
     </dependency>
     <dependency>
       <groupId>org.jspecify</groupId>
@@ -242,6 +247,34 @@
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <version>3.4.2</version>
+        <configuration>
+          <archive>
+            <manifest>
+              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+            </manifest>
+          </archive>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <version>3.7.1</version>
+        <executions>
+          <execution>
+            <id>distribution</id>
+            <phase>${distribution.phase}</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <descriptors>
+                <descriptor>src/assembly/distribution.xml</descriptor>
+              </descriptors>
+              <appendAssemblyId>false</appendAssemblyId>
+              <attach>false</attach>
+              <tarLongFileMode>posix</tarLongFileMode>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <groupId>com.diffplug.spotless</groupId>
@@ -320,6 +353,7 @@
       <properties>
         <sluice.target>${project.basedir}/target/launcher</sluice.target>
         <maven.test.skip>true</maven.test.skip>
+        <distribution.phase>none</distribution.phase>
       </properties>
       <build>
         <finalName>sluice</finalName>
@@ -358,6 +392,126 @@
       <id>macos</id>
       <activation><os><family>mac</family></os></activation>
       <properties><protoc.platform>osx-universal_binary</protoc.platform></properties>
+    </profile>
+
+    <!-- The Flex Template's image. It comes last, to override the build machine's protoc. -->
+    <profile>
+      <id>image</id>
+      <properties>
+        <sluice.target>${project.basedir}/target/image</sluice.target>
+        <maven.test.skip>true</maven.test.skip>
+        <local-project.scope>provided</local-project.scope>
+        <distribution.phase>none</distribution.phase>
+        <protoc.platform>linux-x86_64</protoc.platform>
+        <image.base>gcr.io/dataflow-templates-base/java17-template-launcher-base:latest</image.base>
+        <image.name>sluice</image.name>
+      </properties>
+      <build>
+        <finalName>sluice</finalName>
+        <plugins>
+          <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <configuration>
+              <excludes>
+                <exclude>dev/sluice/cli/**</exclude>
+                <exclude>dev/sluice/workspace/**</exclude>
+                <exclude>dev/sluice/io/local/**</exclude>
+                <exclude>dev/sluice/job/*Flink*</exclude>
+              </excludes>
+            </configuration>
+          </plugin>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>runtime-classpath</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>build-classpath</goal>
+                </goals>
+                <configuration>
+                  <includeScope>runtime</includeScope>
+                  <outputFile>${project.build.directory}/classpath</outputFile>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.5.1</version>
+            <executions>
+              <execution>
+                <id>image-contents</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${project.basedir}/scripts/image-contents</executable>
+                  <arguments>
+                    <argument>${project.build.directory}</argument>
+                    <argument>${beam.version}</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>com.google.cloud.tools</groupId>
+            <artifactId>jib-maven-plugin</artifactId>
+            <version>3.5.2</version>
+            <dependencies>
+              <dependency>
+                <groupId>com.google.cloud.tools</groupId>
+                <artifactId>jib-layer-filter-extension-maven</artifactId>
+                <version>0.3.0</version>
+              </dependency>
+            </dependencies>
+            <configuration>
+              <from>
+                <image>${image.base}</image>
+              </from>
+              <to>
+                <image>${image.name}</image>
+              </to>
+              <container>
+                <entrypoint>/opt/google/dataflow/java_template_launcher</entrypoint>
+                <environment>
+                  <FLEX_TEMPLATE_JAVA_MAIN_CLASS>dev.sluice.job.TemplateMain</FLEX_TEMPLATE_JAVA_MAIN_CLASS>
+                  <FLEX_TEMPLATE_JAVA_CLASSPATH>/template/*</FLEX_TEMPLATE_JAVA_CLASSPATH>
+                </environment>
+              </container>
+              <extraDirectories>
+                <paths>
+                  <path>${project.build.directory}/layers/python</path>
+                  <path>${project.build.directory}/layers/libraries</path>
+                  <path>${project.build.directory}/layers/sluice</path>
+                </paths>
+                <permissions>
+                  <permission>
+                    <file>**/bin/python*</file>
+                    <mode>755</mode>
+                  </permission>
+                </permissions>
+              </extraDirectories>
+              <!-- Drops the copy of the project that Jib adds by itself. -->
+              <pluginExtensions>
+                <pluginExtension>
+                  <implementation>com.google.cloud.tools.jib.maven.extension.layerfilter.JibLayerFilterExtension</implementation>
+                  <configuration implementation="com.google.cloud.tools.jib.maven.extension.layerfilter.Configuration">
+                    <filters>
+                      <filter>
+                        <glob>/app/**</glob>
+                      </filter>
+                    </filters>
+                  </configuration>
+                </pluginExtension>
+              </pluginExtensions>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
   </profiles>
 </project>
