@@ -6,7 +6,7 @@ no system call per message, shows the supervisor which call is running, and keep
 when the worker dies.
 
 Batches and results are encoded as `dev.sluice.udf.UdfBatchCodec` describes. This is one file, on
-the standard library alone, because it travels to other processes as text.
+the standard library alone, because it travels to other processes and machines as text.
 """
 
 from __future__ import annotations
@@ -18,26 +18,33 @@ import decimal
 import difflib
 import faulthandler
 import fcntl
+import hashlib
 import importlib
 import inspect
 import io
 import json
 import linecache
+import logging
 import mmap
 import os
 import re
 import select
 import selectors
+import shutil
 import signal
+import site
 import socket
 import struct
 import subprocess
 import sys
+import sysconfig
 import tempfile
+import time
 import traceback
 import types
 import uuid
 from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 MAX_OUTPUT_BYTES = 16 * 1024 * 1024
@@ -47,10 +54,12 @@ MAX_MESSAGE_BYTES = 4096
 MAX_QUOTED_MESSAGE_BYTES = 700
 # Imports and set-up may take this many times as long as one call.
 LOAD_TIMEOUT_FACTOR = 4
+INSTALL_TIMEOUT_SEC = 15 * 60
 
 _POLL_SEC = 0.1
 _EXIT_GRACE_SEC = 2
 _MAX_IDLE_DEATHS = 3
+_RELOAD_RETRY_SEC = 60
 _MODULE_NAME = "sluice_udf"
 
 _INT = struct.Struct(">i")
@@ -72,12 +81,13 @@ _BOOTSTRAP = (
 
 
 class Udf(NamedTuple):
-    """A function, the text of its file, and how long one call may take."""
+    """A function, the text of its file and of its requirements, and how long a call may take."""
 
     file_name: str
     source: str
     function_name: str
     timeout_sec: int
+    requirements: str
 
 
 class RefusedError(Exception):
@@ -111,11 +121,15 @@ def _read_frame(stream: IO[bytes] | io.BufferedIOBase) -> bytes:
     return read(_INT.unpack(read(_INT.size))[0])
 
 
-def _encode_result(tag: int, texts: list[bytes]) -> bytes:
-    parts = [_INT.pack(tag)]
-    for text in texts:
-        parts += (_INT.pack(len(text)), text)
+def _join_frames(payloads: list[bytes]) -> bytes:
+    parts: list[bytes] = []
+    for payload in payloads:
+        parts += (_INT.pack(len(payload)), payload)
     return b"".join(parts)
+
+
+def _encode_result(tag: int, texts: list[bytes]) -> bytes:
+    return _INT.pack(tag) + _join_frames(texts)
 
 
 def _encode_failure(exception_class: str, message: str, description: str) -> bytes:
@@ -314,6 +328,96 @@ def _wants_context(function: Callable[..., object], udf: Udf) -> bool:
     return wanted
 
 
+# The user's packages
+
+
+def _cache_folder() -> Path:
+    """Gives a folder that only this user can write, since code is loaded from it."""
+    base = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    for folder in (
+        Path(base, "sluice", "udf-packages"),
+        # A service account often has no home folder.
+        Path(tempfile.gettempdir(), f"sluice-udf-packages-{os.getuid()}"),
+    ):
+        with contextlib.suppress(OSError):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if folder.lstat().st_uid == os.getuid() and os.access(folder, os.W_OK):
+                return folder.absolute()
+    raise OSError(f"{base} cannot be written; set XDG_CACHE_HOME to a folder that can")
+
+
+def _pip_reason(output: str) -> str:
+    lines = [line.strip() for line in output.splitlines() if line.strip()]
+    errors = [line for line in lines if re.match(r"(\w*Error|ERROR|error):", line)]
+    return _cut(" ".join(errors or lines[-1:]), MAX_MESSAGE_BYTES)
+
+
+def _run_pip(scratch: Path, lock: int, on_wait: Callable[[], None]) -> None:
+    """Installs `requirements.txt` into `packages`, both in `scratch`."""
+    command = [sys.executable, "-m", "pip", "install", "--requirement=requirements.txt"]
+    command += ["--target=packages", "--no-user", "--no-input", "--disable-pip-version-check"]
+    with tempfile.TemporaryFile("w+", errors="replace") as log:
+        # pip holds the lock too, so that no one clears its folder if it outlives this process.
+        pip = subprocess.Popen(
+            command, cwd=scratch, stdin=subprocess.DEVNULL, stdout=log, stderr=log, pass_fds=[lock]
+        )
+        try:
+            deadline = time.monotonic() + INSTALL_TIMEOUT_SEC
+            while pip.poll() is None:
+                if time.monotonic() > deadline:
+                    raise OSError(f"pip did not finish in {INSTALL_TIMEOUT_SEC} s")
+                on_wait()
+                time.sleep(_POLL_SEC)
+        finally:
+            pip.kill()
+            pip.wait()
+        if pip.returncode:
+            log.seek(0)
+            output = log.read()
+            print(output, end="", file=sys.stderr, flush=True)
+            raise OSError(_pip_reason(output) or f"pip exited with status {pip.returncode}")
+
+
+def _await_lock(lock: int, on_wait: Callable[[], None]) -> None:
+    while True:
+        with contextlib.suppress(BlockingIOError):
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            return
+        on_wait()
+        time.sleep(_POLL_SEC)
+
+
+def _install(requirements: str, on_wait: Callable[[], None]) -> Path:
+    """Gives the folder of these packages. Of the processes that race for it, one runs pip."""
+    # Compiled packages suit one kind of interpreter, and machines may share a home folder.
+    key = f"{sys.implementation.cache_tag} {sysconfig.get_platform()}\n{requirements}"
+    folder = _cache_folder() / hashlib.sha256(key.encode()).hexdigest()[:32]
+    with open(folder.with_suffix(".lock"), "wb") as lock:
+        _await_lock(lock.fileno(), on_wait)
+        if not folder.exists():
+            scratch = folder.with_suffix(".partial")
+            shutil.rmtree(scratch, ignore_errors=True)
+            try:
+                (scratch / "packages").mkdir(parents=True)
+                # The byte order mark keeps pip from reading it in the locale's encoding.
+                (scratch / "requirements.txt").write_text(
+                    requirements.removeprefix("\ufeff"), encoding="utf-8-sig"
+                )
+                _run_pip(scratch, lock.fileno(), on_wait)
+                (scratch / "packages").rename(folder)
+            finally:
+                shutil.rmtree(scratch, ignore_errors=True)
+    return folder
+
+
+def _packages_of(udf: Udf, on_wait: Callable[[], None]) -> str:
+    """Gives the folder to import the UDF's requirements from, or "" if it has none."""
+    try:
+        return str(_install(udf.requirements, on_wait)) if udf.requirements.strip() else ""
+    except OSError as error:
+        raise RefusedError(f"--udfRequirements cannot be installed: {error}") from error
+
+
 # The worker
 
 
@@ -387,6 +491,10 @@ def _work(channel: int, shared_file: int, lifeline: int) -> None:
     buffer = mmap.mmap(shared_file, _BUFFER_BYTES)
     with open(channel, "rb", closefd=False) as requests, open(channel, "wb") as replies:
         udf = Udf(*json.loads(_read_frame(requests)))
+        if packages := os.fsdecode(_read_frame(requests)):
+            # First, to win over the interpreter's own versions; as a site folder, for .pth files.
+            sys.path.insert(0, packages)
+            site.addsitedir(packages)
         try:
             function = _find_function(_execute(udf), udf)
             wants_context = _wants_context(function, udf)
@@ -406,15 +514,14 @@ def _work(channel: int, shared_file: int, lifeline: int) -> None:
 
 
 def _own_source() -> str:
-    if __name__ == "__main__":
-        return os.environ[_SOURCE_VARIABLE]
-    return inspect.getsource(sys.modules[__name__])
+    # Whoever runs this text inside another program leaves it in a global instead.
+    return str(globals().get(_SOURCE_VARIABLE) or os.environ[_SOURCE_VARIABLE])
 
 
 class _Worker:
     """The supervisor's end of one worker process."""
 
-    def __init__(self, python: str, on_wait: Callable[[], None]) -> None:
+    def __init__(self, on_wait: Callable[[], None]) -> None:
         self._on_wait = on_wait
         with contextlib.ExitStack() as ours, contextlib.ExitStack() as theirs:
             shared_file = theirs.enter_context(tempfile.TemporaryFile())
@@ -430,8 +537,9 @@ class _Worker:
             theirs.callback(os.close, lifeline)
             ours.callback(os.close, held_end)
             descriptors = (channel.fileno(), shared_file.fileno(), lifeline)
+            arguments = ["sluice-udf-worker", *map(str, descriptors)]
             self._process = subprocess.Popen(
-                [python, "-B", "-c", _BOOTSTRAP, "sluice-udf-worker", *map(str, descriptors)],
+                [sys.executable, "-B", "-c", _BOOTSTRAP, *arguments],
                 stdin=subprocess.DEVNULL,
                 stdout=2,
                 env={**os.environ, _SOURCE_VARIABLE: _own_source()},
@@ -512,24 +620,22 @@ class _LostError(Exception):
 class Supervisor:
     """Calls one UDF in a worker process, which it replaces as needed. For one thread at a time.
 
-    The constructor loads the file, and raises `RefusedError` if that fails. The worker prints to
-    this process's standard error. `on_wait` is called several times a second while the worker is
-    busy, and may raise to abandon the work.
+    The constructor installs the requirements and loads the file, and raises `RefusedError` if that
+    fails. The worker prints to this process's standard error. `on_wait` is called several times a
+    second while pip or the worker is busy, and may raise to abandon the work.
     """
 
-    def __init__(
-        self, udf: Udf, python: str = sys.executable, on_wait: Callable[[], None] = lambda: None
-    ) -> None:
+    def __init__(self, udf: Udf, on_wait: Callable[[], None] = lambda: None) -> None:
         self._udf = udf
-        self._python = python
         self._on_wait = on_wait
         self._worker: _Worker | None = None
         self.wants_context = False
         self._start_worker()
 
-    def run(self, batch: bytes) -> Iterator[bytes]:
+    def run(self, batch: bytes) -> Iterator[tuple[bytes, int]]:
         """Yields encoded results, a bounded amount at a time: one for each input, in order.
 
+        With each piece comes the number of inputs that have been answered so far.
         Raises `OutageError` if a lost worker cannot be replaced.
         """
         (count,) = _INT.unpack_from(batch)
@@ -559,7 +665,7 @@ class Supervisor:
                     results += self._blame(lost)
                     done += 1
             if results:
-                yield results
+                yield results, done
 
     def close(self) -> None:
         if self._worker:
@@ -595,11 +701,12 @@ class Supervisor:
     def _start_worker(self) -> _Worker:
         udf = self._udf
         limit_sec = udf.timeout_sec * LOAD_TIMEOUT_FACTOR
-        worker = _Worker(self._python, self._on_wait)
+        request = [json.dumps(udf).encode(), os.fsencode(_packages_of(udf, self._on_wait))]
+        worker = _Worker(self._on_wait)
         with contextlib.ExitStack() as on_failure:
             on_failure.callback(worker.discard)
             try:
-                reply = json.loads(worker.ask([json.dumps(udf).encode()], limit_sec))
+                reply = json.loads(worker.ask(request, limit_sec))
             except _LostError as lost:
                 if lost.stalled_at:
                     raise RefusedError(
@@ -626,6 +733,53 @@ class Supervisor:
             self._worker = None
 
 
+# The cross-language transport
+
+
+class Responder:
+    """Answers what `dev.sluice.udf.UdfEnvelope` describes. For one thread at a time.
+
+    Each request names its UDF, so a job can change that as it runs.
+    """
+
+    def __init__(self) -> None:
+        self._supervisor: Supervisor | None = None
+        self._loaded = b""
+        self._refused = b""
+        self._retry_at = 0.0
+
+    def answer(self, request: bytes) -> Iterator[bytes]:
+        """Raises `RefusedError` or `OutageError` where there is no function to call."""
+        frames = io.BytesIO(request)
+        supervisor = self._supervisor_for(_read_frame(frames))
+        answered = 0
+        for results, done in supervisor.run(_read_frame(frames)):
+            yield _join_frames([results, *(_read_frame(frames) for _ in range(answered, done))])
+            answered = done
+
+    def close(self) -> None:
+        if self._supervisor:
+            self._supervisor.close()
+            self._supervisor = None
+
+    def _supervisor_for(self, udf: bytes) -> Supervisor:
+        if self._supervisor and (
+            udf == self._loaded or (udf == self._refused and time.monotonic() < self._retry_at)
+        ):
+            return self._supervisor
+        try:
+            replacement = Supervisor(Udf(**json.loads(udf)))
+        except RefusedError as refusal:
+            if not self._supervisor:
+                raise
+            logging.getLogger("sluice").error("The earlier UDF stays in force: %s", refusal)
+            self._refused, self._retry_at = udf, time.monotonic() + _RELOAD_RETRY_SEC
+            return self._supervisor
+        self.close()
+        self._supervisor, self._loaded = replacement, udf
+        return replacement
+
+
 # The subprocess transport
 
 
@@ -645,7 +799,7 @@ def _serve(requests: IO[bytes], replies: IO[bytes]) -> None:
     with contextlib.closing(supervisor):
         _write_frame(replies, json.dumps({"wantsContext": supervisor.wants_context}).encode())
         while True:
-            for results in supervisor.run(_read_frame(requests)):
+            for results, _ in supervisor.run(_read_frame(requests)):
                 _write_frame(replies, results)
 
 

@@ -101,7 +101,13 @@ public record Conversion(
 
   private static @Nullable Udf readUdf(IngestParameters parameters, StorageFiles files) {
     String path = parameters.pythonExternalTextTransformGcsPath;
+    String requirements = parameters.udfRequirements;
     if (path.isEmpty()) {
+      if (!requirements.isEmpty()) {
+        throw new RefusedException(
+            "--udfRequirements names the packages of a UDF, and there is none; add"
+                + " --pythonExternalTextTransformGcsPath, or drop it");
+      }
       return null;
     }
     String function = parameters.pythonExternalTextTransformFunctionName;
@@ -114,7 +120,8 @@ public record Conversion(
         path.substring(path.lastIndexOf('/') + 1),
         readText("pythonExternalTextTransformGcsPath", path, files),
         function,
-        parameters.udfTimeoutSec);
+        parameters.udfTimeoutSec,
+        requirements.isEmpty() ? "" : readText("udfRequirements", requirements, files));
   }
 
   private static String readText(String parameter, String path, StorageFiles files) {

@@ -32,7 +32,13 @@ final class ConvertMessages extends PTransform<PCollection<Message>, PCollection
 
   @Override
   public PCollectionTuple expand(PCollection<Message> messages) {
-    return applyWithOutcomes(messages, "Convert", new ConvertFn(conversion, letters));
+    boolean crossLanguage =
+        conversion.udf() != null
+            && TransportChoice.isCrossLanguage(
+                conversion.udfTransport(), messages.getPipeline().getOptions());
+    return crossLanguage
+        ? messages.apply("CrossLanguage", new ConvertAcrossLanguages(conversion, letters))
+        : applyWithOutcomes(messages, "Convert", new ConvertFn(conversion, letters));
   }
 
   /** Applies a function that emits by {@link Emitter#route}. */

@@ -1,15 +1,11 @@
 package dev.sluice.udf;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.google.common.io.Resources;
 import dev.sluice.table.RefusedException;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
-import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.apache.commons.io.IOUtils;
 
@@ -43,10 +39,7 @@ final class HostConnection implements AutoCloseable {
   HostConnection(String python) throws IOException {
     ProcessBuilder builder =
         new ProcessBuilder(python, "-B", "-c", BOOTSTRAP, "sluice-udf-supervisor");
-    String source =
-        Resources.toString(
-            Resources.getResource(HostConnection.class, "sluice_udf_host.py"), UTF_8);
-    builder.environment().put(SOURCE_VARIABLE, source);
+    builder.environment().put(SOURCE_VARIABLE, PythonSources.host());
     process = builder.start();
     requests = new DataOutputStream(process.getOutputStream());
     replies = new DataInputStream(process.getInputStream());
@@ -59,13 +52,7 @@ final class HostConnection implements AutoCloseable {
    * @throws RefusedException if the file or function is at fault; the process has then ended
    */
   boolean load(Udf udf) throws IOException {
-    send(
-        JSON.writeValueAsBytes(
-            Map.of(
-                "file_name", udf.fileName(),
-                "source", udf.source(),
-                "function_name", udf.functionName(),
-                "timeout_sec", udf.timeoutSec())));
+    send(udf.toJson());
     JsonNode reply = JSON.readTree(receive());
     if (reply.has("refusal")) {
       close();

@@ -80,7 +80,7 @@ public final class UdfBatchCodec {
     return new String(readText(in), UTF_8);
   }
 
-  private static byte[] readText(ByteBuffer in) {
+  static byte[] readText(ByteBuffer in) {
     byte[] text = new byte[checkFits(in.getInt(), in)];
     in.get(text);
     return text;

@@ -49,7 +49,7 @@ public final class UdfProcess implements AutoCloseable {
   }
 
   /**
-   * Starts the {@code python3} on the PATH and loads the file.
+   * Starts the {@code python3} on the PATH, installs the requirements and loads the file.
    *
    * @throws RefusedException if there is no usable Python, or the function cannot be loaded
    */
