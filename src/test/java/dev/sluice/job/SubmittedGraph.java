@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.MoreCollectors;
 import com.google.common.collect.Streams;
 import dev.sluice.fake.FakeStorage;
+import dev.sluice.ingest.Conversion;
+import org.assertj.core.util.introspection.FieldSupport;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -47,8 +49,16 @@ record SubmittedGraph(JsonNode job, RunnerApi.Components pipeline) {
         .toList();
   }
 
-  /** The function that a worker would read from the transform of this name. */
-  DoFn<?, ?> function(String name) throws IOException {
+  boolean writesExactlyOnce() {
+    return transformNames().contains("WriteRows/StorageWrite");
+  }
+
+  /** What a worker compiles its plans from, in the transform of this name. */
+  Conversion conversion(String name) throws IOException {
+    return FieldSupport.extraction().fieldValue("conversion", Conversion.class, function(name));
+  }
+
+  private DoFn<?, ?> function(String name) throws IOException {
     RunnerApi.PTransform transform =
         pipeline.getTransformsMap().values().stream()
             .filter(

@@ -62,16 +62,6 @@ class TemplateMainTest {
     return launcher.graph();
   }
 
-  private static Conversion conversionOf(SubmittedGraph graph, String transform)
-      throws IOException {
-    return FieldSupport.extraction()
-        .fieldValue("conversion", Conversion.class, graph.function(transform));
-  }
-
-  private static boolean writesExactlyOnce(SubmittedGraph graph) {
-    return graph.transformNames().contains("WriteRows/StorageWrite");
-  }
-
   @ParameterizedTest
   @EnumSource(WriteMethod.class)
   void theGraphConvertsWithTheCompiledPlan(WriteMethod method) throws IOException {
@@ -82,11 +72,11 @@ class TemplateMainTest {
         .contains("ReadMessages", "ConvertMessages", "WriteRows", "PublishDeadLetters");
     assertThat(graph.job().path("steps").findPath("pubsub_subscription").path("value").asText())
         .isEqualTo("/subscriptions/my-project/events");
-    assertThat(writesExactlyOnce(graph)).isEqualTo(method == WriteMethod.EXACTLY_ONCE);
+    assertThat(graph.writesExactlyOnce()).isEqualTo(method == WriteMethod.EXACTLY_ONCE);
     assertThat(launcher.cloud.bigQuery.table(Events.TABLE)).isPresent();
     assertThat(launcher.dataflow.submitted()).isEmpty();
 
-    Conversion conversion = conversionOf(graph, "ConvertMessages/Convert");
+    Conversion conversion = graph.conversion("ConvertMessages/Convert");
     assertThat(conversion.encoding()).isEqualTo(method.encoding());
     List<Converter.Outcome> outcomes = new ArrayList<>();
     try (Converter converter = conversion.open()) {
@@ -132,7 +122,7 @@ class TemplateMainTest {
       throws IOException {
     SubmittedGraph graph = build(Events.methodFlags(WriteMethod.EXACTLY_ONCE), mode);
 
-    assertThat(writesExactlyOnce(graph)).isEqualTo(exactlyOnce);
+    assertThat(graph.writesExactlyOnce()).isEqualTo(exactlyOnce);
     assertThat(graph.experiments()).contains("enable_streaming_engine");
   }
 
@@ -143,7 +133,7 @@ class TemplateMainTest {
     SubmittedGraph graph = build(List.of("--experiments=streaming_mode_at_least_once"));
 
     assertThat(graph.experiments()).contains("enable_streaming_engine");
-    assertThat(conversionOf(graph, "ConvertMessages/Convert").encoding())
+    assertThat(graph.conversion("ConvertMessages/Convert").encoding())
         .isEqualTo(WriteMethod.STREAMING_INSERTS.encoding());
   }
 
