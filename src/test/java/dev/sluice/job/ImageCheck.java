@@ -21,7 +21,8 @@ final class ImageCheck {
       assertThat(new ProcessBuilder(command).inheritIO().start().waitFor()).isZero();
 
       SubmittedGraph graph = launcher.graph();
-      assertThat(graph.transformNames()).contains("ConvertMessages/CrossLanguage/CallUdf");
+      assertThat(graph.transformNames())
+          .contains("ConvertMessages/CrossLanguage/CallUdf", "external0/CallUdf/Call");
       assertThat(graph.containerImages()).anyMatch(image -> image.contains("beam_python3.11_sdk"));
       assertThat(graph.stagedFiles()).anyMatch(name -> name.startsWith("sluice-"));
       assertThat(graph.job().at("/environment/workerPools/0/packages").findValuesAsText("location"))

@@ -5,7 +5,6 @@ import com.google.common.collect.MoreCollectors;
 import com.google.common.collect.Streams;
 import dev.sluice.fake.FakeStorage;
 import dev.sluice.ingest.Conversion;
-import org.assertj.core.util.introspection.FieldSupport;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +16,7 @@ import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.util.SerializableUtils;
 import org.apache.beam.sdk.util.construction.CoderTranslation;
 import org.apache.beam.sdk.util.construction.ParDoTranslation;
+import org.assertj.core.util.introspection.FieldSupport;
 
 /**
  * What Dataflow gets: the job, whose steps the classic runner reads, and the staged pipeline, which
@@ -74,8 +74,9 @@ record SubmittedGraph(JsonNode job, RunnerApi.Components pipeline) {
   Map<String, List<String>> codersByName() {
     Map<String, List<String>> coders = new TreeMap<>();
     for (RunnerApi.PTransform transform : pipeline.getTransformsMap().values()) {
+      // Beam numbers Python transforms within a process, and each real launch has its own.
       coders.put(
-          transform.getUniqueName(),
+          transform.getUniqueName().replaceFirst("^external[0-9]+", "external0"),
           transform.getOutputsMap().values().stream()
               .map(id -> describeCoder(pipeline.getPcollectionsOrThrow(id).getCoderId()))
               .sorted()
