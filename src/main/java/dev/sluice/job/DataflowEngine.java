@@ -36,11 +36,13 @@ final class DataflowEngine implements Engine {
   private final DataflowPipelineOptions options;
   private final UpdateCheck update;
   private final Supplier<Tables> tables;
+  private final String deadLetterPath;
 
   DataflowEngine(PipelineOptions options, IngestParameters parameters, Supplier<Tables> tables) {
     this.options = options.as(DataflowPipelineOptions.class);
     this.update = new UpdateCheck(this.options, parameters, this::requireSettings);
     this.tables = tables;
+    this.deadLetterPath = Launch.valueOf(parameters, "--deadLetterPath");
     options.setRunner(DataflowRunner.class);
     boolean atLeastOnce =
         asksFor("streaming_mode_at_least_once") && !asksFor("streaming_mode_exactly_once");
@@ -63,6 +65,10 @@ final class DataflowEngine implements Engine {
   @Override
   public void check(IngestJob job) throws IOException {
     requireSettings();
+    if (!deadLetterPath.isEmpty() && !deadLetterPath.startsWith("gs://")) {
+      throw new RefusedException(
+          "--deadLetterPath must be a gs:// path on Dataflow, whose workers' disks do not last");
+    }
     update.refuseDoubtfulTruncation(tables.get(), job.destination().table());
   }
 
@@ -97,10 +103,6 @@ final class DataflowEngine implements Engine {
           options.getFilesToStage().stream()
               .filter(file -> !UNUSED_JAR.matcher(FilenameUtils.getName(file)).matches())
               .toList());
-    }
-    if (!job.deadLetterPath().startsWith("gs://")) {
-      throw new RefusedException(
-          "--deadLetterPath must be a gs:// path on Dataflow, whose workers' disks do not last");
     }
     return runner;
   }

@@ -15,7 +15,6 @@ import java.io.IOException;
 import java.util.List;
 import org.apache.beam.runners.dataflow.options.DataflowPipelineOptions;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Model.CommandSpec;
 
 /**
  * Tells whether a launch replaces a running Dataflow job. The template's launcher need not pass
@@ -34,8 +33,7 @@ final class UpdateCheck {
   UpdateCheck(
       DataflowPipelineOptions options, IngestParameters parameters, Runnable requireSettings) {
     this.options = options;
-    this.disposition =
-        CommandSpec.forAnnotatedObject(parameters).findOption("--writeDisposition").getValue();
+    this.disposition = Launch.valueOf(parameters, "--writeDisposition");
     this.requireSettings = requireSettings;
   }
 

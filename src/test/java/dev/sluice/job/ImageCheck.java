@@ -1,20 +1,40 @@
 package dev.sluice.job;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.cli.Events;
+import dev.sluice.udf.Wheels;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
 /** For {@code .ci/image}: launches a job with a UDF from a {@code .proto} file, in the image. */
 final class ImageCheck {
+  /** The launch loads this, which tries the image's native libraries and its pip. */
+  private static final String UDF =
+      """
+      import bz2, ctypes, lzma, sqlite3, ssl, sys, zlib
+      import tariffs
+      assert sys.executable == "/usr/local/bin/python3", sys.executable
+      assert ssl.create_default_context().cert_store_stats()["x509_ca"]
+      def process(text):
+        return text
+      """;
+
   private ImageCheck() {}
 
-  /** Takes the command that starts the image's main class. */
-  public static void main(String[] mainClass) throws IOException, InterruptedException {
+  /** Takes the image's root folder, and then the command that starts its main class. */
+  public static void main(String[] arguments) throws IOException, InterruptedException {
+    Path tmp = Path.of(arguments[0], "tmp");
+    String requirements =
+        Wheels.requirementsFor(tmp, "tariffs", "1.0").replace(tmp.toUri().toString(), "/tmp");
     try (TemplateLauncher launcher = new TemplateLauncher()) {
-      List<String> command = new ArrayList<>(List.of(mainClass));
+      launcher.cloud.storage.put("gs://bucket/udf.py", UDF.getBytes(UTF_8));
+      launcher.cloud.storage.put("gs://bucket/requirements.txt", requirements.getBytes(UTF_8));
+      List<String> command = new ArrayList<>(List.of(arguments).subList(1, arguments.length));
+      command.add("--udfRequirements=gs://bucket/requirements.txt");
       command.addAll(launcher.arguments(TemplateLauncher.UDF));
       command.add("--schemaPath=" + TemplateLauncher.SCHEMA);
 

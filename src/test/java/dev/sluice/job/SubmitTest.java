@@ -120,6 +120,19 @@ class SubmitTest {
   }
 
   @Test
+  void aDryRunFindsWhatDataflowCannotRun() {
+    List<String> udf = TemplateLauncher.UDF;
+
+    ingest(REGION, "--dryRun", "--deadLetterPath=dead").isRefused("gs://");
+    ingest(REGION, "--dryRun", udf.get(0), udf.get(1), "--udfTransport=subprocess")
+        .isRefused("--sdkContainerImage");
+    ingest(REGION, "--dryRun", udf.get(0), udf.get(1)).ok();
+
+    assertThat(services.dataflow.submitted()).isEmpty();
+    assertThat(services.cloud.bigQuery.table(Events.TABLE)).isEmpty();
+  }
+
+  @Test
   void needsCredentials() {
     List<String> flags = services.commonArguments();
     flags.removeIf(flag -> flag.startsWith("--credentialFactoryClass"));
