@@ -751,7 +751,7 @@ class Responder:
     def answer(self, request: bytes) -> Iterator[bytes]:
         """Raises `RefusedError` or `OutageError` where there is no function to call."""
         frames = io.BytesIO(request)
-        supervisor = self._supervisor_for(_read_frame(frames))
+        supervisor = self._supervisor_for(_read_frame(frames), fallback=_read_frame(frames))
         answered = 0
         for results, done in supervisor.run(_read_frame(frames)):
             yield _join_frames([results, *(_read_frame(frames) for _ in range(answered, done))])
@@ -762,7 +762,7 @@ class Responder:
             self._supervisor.close()
             self._supervisor = None
 
-    def _supervisor_for(self, udf: bytes) -> Supervisor:
+    def _supervisor_for(self, udf: bytes, fallback: bytes) -> Supervisor:
         if self._supervisor and (
             udf == self._loaded or (udf == self._refused and time.monotonic() < self._retry_at)
         ):
@@ -771,7 +771,9 @@ class Responder:
             replacement = Supervisor(Udf(**json.loads(udf)))
         except RefusedError as refusal:
             if not self._supervisor:
-                raise
+                if not fallback:
+                    raise
+                self._supervisor, self._loaded = Supervisor(Udf(**json.loads(fallback))), fallback
             logging.getLogger("sluice").error("The earlier UDF stays in force: %s", refusal)
             self._refused, self._retry_at = udf, time.monotonic() + _RELOAD_RETRY_SEC
             return self._supervisor

@@ -4,7 +4,6 @@ import dev.sluice.ingest.IngestJob;
 import dev.sluice.ingest.IngestParameters;
 import dev.sluice.io.Project;
 import dev.sluice.io.SubscriptionName;
-import dev.sluice.io.TopicName;
 import dev.sluice.io.local.LocalProject;
 import dev.sluice.job.Launch;
 import dev.sluice.table.RefusedException;
@@ -53,23 +52,15 @@ final class IngestCommand extends SluiceCommand {
   }
 
   @Override
-  Project project() {
-    if (local != null) {
-      return new LocalProject(
-          local, localTopic == null ? null : TopicName.parse(localTopic), untilIdle);
-    }
-    if (untilIdle || localTopic != null) {
-      throw new RefusedException(
-          (untilIdle ? "--untilIdle" : "--localTopic")
-              + " works only with --local; add --local=DIR, or drop it");
-    }
-    return super.project();
-  }
-
-  @Override
   void run() throws IOException {
-    Project project = project();
+    Project project = project(localTopic, untilIdle);
     boolean runnerChosen = spec.optionsMap().containsKey("--runner");
+    if (untilIdle && runnerChosen && !options().getRunner().getSimpleName().equals("FlinkRunner")) {
+      throw new RefusedException(
+          "--untilIdle ends a job only on FlinkRunner, so --local and --runner="
+              + options().getRunner().getSimpleName()
+              + " conflict with it; drop one");
+    }
     try (Launch launch = new Launch(parameters, project, files(), options(), runnerChosen)) {
       if (dryRun) {
         console.say("The launch checks passed. Nothing was started.");

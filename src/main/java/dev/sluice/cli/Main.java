@@ -28,6 +28,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       IngestCommand.class,
       SchemaCommand.class,
       PreviewCommand.class,
+      ReplayCommand.class,
       PublishCommand.class,
       ShowCommand.class,
       CompletionCommand.class

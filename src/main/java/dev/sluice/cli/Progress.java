@@ -122,6 +122,14 @@ final class Progress implements AutoCloseable {
                           Locale.ROOT, "%s %,d", stage.label(), get(counts, Counters.dead(stage))))
               .collect(joining(", ", " (", ")")));
     }
+    long timed = get(counts, Counters.TIMED);
+    if (timed > 0) {
+      line.append(
+          String.format(
+              Locale.ROOT,
+              "; from publish to write took %,.1f s on average",
+              get(counts, Counters.LATENCY_MILLIS) / 1000.0 / timed));
+    }
     console.say(line.toString());
   }
 

@@ -2,6 +2,7 @@ package dev.sluice.cli;
 
 import dev.sluice.io.Project;
 import dev.sluice.io.StorageFiles;
+import dev.sluice.io.TopicName;
 import dev.sluice.io.gcp.CloudProject;
 import dev.sluice.io.local.LocalProject;
 import dev.sluice.job.BeamFlags;
@@ -58,7 +59,21 @@ abstract class SluiceCommand implements Callable<Integer> {
     return new StorageFiles(this::options);
   }
 
-  Project project() {
-    return local == null ? new CloudProject(options()) : new LocalProject(local);
+  final Project project() {
+    return project(null, false);
+  }
+
+  /** The project of a command that reads a subscription, with its flags that need --local. */
+  final Project project(@Nullable String localTopic, boolean untilIdle) {
+    if (local != null) {
+      return new LocalProject(
+          local, localTopic == null ? null : TopicName.parse(localTopic), untilIdle);
+    }
+    if (untilIdle || localTopic != null) {
+      throw new RefusedException(
+          (untilIdle ? "--untilIdle" : "--localTopic")
+              + " works only with --local; add --local=DIR, or drop it");
+    }
+    return new CloudProject(options());
   }
 }

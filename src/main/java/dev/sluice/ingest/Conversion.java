@@ -1,34 +1,29 @@
 package dev.sluice.ingest;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.sluice.ingest.IngestParameters.UdfTransport;
 import dev.sluice.io.Project;
 import dev.sluice.io.StorageFiles;
 import dev.sluice.proto.JsonPlan;
 import dev.sluice.proto.PlanSettings;
 import dev.sluice.proto.ProtoSchema;
-import dev.sluice.proto.SchemaInference;
 import dev.sluice.proto.WirePlan;
-import dev.sluice.table.RefusedException;
 import dev.sluice.table.RowEncoding;
 import dev.sluice.table.RowLayout;
-import dev.sluice.table.SchemaJson;
 import dev.sluice.table.TableName;
 import dev.sluice.table.TableSchema;
 import dev.sluice.udf.Udf;
 import dev.sluice.udf.UdfProcess;
 import java.io.IOException;
 import java.io.Serializable;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that turns a message into rows, resolved from the parameters and checked. It travels to the
- * workers, which compile their own plans from it.
+ * All that turns a message into rows, checked to fit together. It travels to the workers, which
+ * compile their own plans from it.
+ *
+ * @param subscription for the metadata columns
  */
 public record Conversion(
     ProtoSchema schema,
@@ -36,108 +31,47 @@ public record Conversion(
     RowLayout layout,
     RowEncoding encoding,
     @Nullable Udf udf,
-    UdfTransport udfTransport,
-    UnknownFields unknownFields)
+    UnknownFields unknownFields,
+    String subscription)
     implements Serializable {
 
-  /**
-   * Reads the files that the parameters name, and refuses a message that cannot fit the table.
-   *
-   * @param existing the destination's schema, if the table exists
-   */
-  static Conversion resolve(
-      IngestParameters parameters, StorageFiles files, Optional<TableSchema> existing) {
+  /** Refuses a message that cannot fit the table. */
+  static Conversion of(
+      IngestParameters parameters, ProtoSchema schema, TableSchema table, @Nullable Udf udf) {
     RowEncoding encoding = parameters.writeMethod().encoding();
     PlanSettings settings = parameters.planSettings();
-    String messageName =
-        IngestParameters.read("fullMessageName", parameters.fullMessageName, name -> name);
-    ProtoSchema schema =
-        IngestParameters.read(
-            "protoSchemaPath",
-            parameters.messageSchemaPath(),
-            path -> {
-              StorageFiles.Found file = files.readOne(path);
-              return ProtoSchema.load(file.path(), file.content(), files, messageName);
-            });
-    Optional<TableSchema> fromFile =
-        Optional.of(parameters.bigQueryTableSchemaPath)
-            .filter(path -> !path.isEmpty())
-            .map(
-                path ->
-                    IngestParameters.read(
-                        "bigQueryTableSchemaPath",
-                        path,
-                        spec -> SchemaJson.parse(files.readOne(spec).content())));
-    TableSchema table =
-        existing.or(() -> fromFile).orElseGet(() -> SchemaInference.infer(schema, settings));
-    Udf udf = readUdf(parameters, files);
+    Set<String> reserved = TableShape.reserved(parameters, schema, table);
     RowLayout layout =
-        udf == null ? WirePlan.layout(schema, settings, table) : JsonPlan.layout(table);
-    Conversion conversion =
-        new Conversion(
-            schema.withoutComments(),
-            settings,
-            layout,
-            encoding,
-            udf,
-            parameters.udfTransport,
-            parameters.unknownFields);
+        udf == null
+            ? WirePlan.layout(schema, settings, table, reserved)
+            : JsonPlan.layout(table).reserving(reserved);
     if (udf != null) {
       var unused = new JsonPlan<>(schema, settings, layout, encoding.newWriter());
     }
-    return conversion;
+    return new Conversion(
+        schema.withoutComments(),
+        settings,
+        layout,
+        encoding,
+        udf,
+        parameters.unknownFields,
+        parameters.inputSubscription);
   }
 
-  /** As {@link #resolve}, for a command that needs no table but heeds one that is named. */
+  /**
+   * The conversion that a job would make, for a command that needs no table but heeds one that is
+   * named.
+   */
   public static Conversion resolve(
       IngestParameters parameters, StorageFiles files, Supplier<Project> project)
       throws IOException {
+    ProtoSchema schema = SchemaFile.read(parameters, files);
+    Optional<TableSchema> fromFile = TableShape.fromFile(parameters, files);
+    Udf udf = UdfFile.read(parameters, files).orElse(null);
     Optional<TableName> table = parameters.table();
-    return resolve(
-        parameters,
-        files,
-        table.isEmpty() ? Optional.empty() : project.get().tables().schema(table.get()));
-  }
-
-  private static @Nullable Udf readUdf(IngestParameters parameters, StorageFiles files) {
-    String path = parameters.pythonExternalTextTransformGcsPath;
-    String requirements = parameters.udfRequirements;
-    if (path.isEmpty()) {
-      if (!requirements.isEmpty()) {
-        throw new RefusedException(
-            "--udfRequirements names the packages of a UDF, and there is none; add"
-                + " --pythonExternalTextTransformGcsPath, or drop it");
-      }
-      return null;
-    }
-    String function = parameters.pythonExternalTextTransformFunctionName;
-    if (function.isEmpty()) {
-      throw new RefusedException(
-          "--pythonExternalTextTransformGcsPath needs --pythonExternalTextTransformFunctionName, to"
-              + " say which function to call");
-    }
-    return new Udf(
-        path.substring(path.lastIndexOf('/') + 1),
-        readText("pythonExternalTextTransformGcsPath", path, files),
-        function,
-        parameters.udfTimeoutSec,
-        requirements.isEmpty() ? "" : readText("udfRequirements", requirements, files));
-  }
-
-  private static String readText(String parameter, String path, StorageFiles files) {
-    return IngestParameters.read(
-        parameter,
-        path,
-        spec -> {
-          try {
-            return UTF_8
-                .newDecoder()
-                .decode(ByteBuffer.wrap(files.readOne(spec).content()))
-                .toString();
-          } catch (CharacterCodingException e) {
-            throw new RefusedException("it is not UTF-8 text; save it as UTF-8", e);
-          }
-        });
+    Optional<TableSchema> existing =
+        table.isEmpty() ? Optional.empty() : project.get().tables().schema(table.get());
+    return of(parameters, schema, TableShape.wanted(parameters, schema, existing, fromFile), udf);
   }
 
   /**

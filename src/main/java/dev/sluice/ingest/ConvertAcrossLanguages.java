@@ -13,12 +13,13 @@ import dev.sluice.io.Message;
 import dev.sluice.io.MessageCoder;
 import dev.sluice.io.MessageRows;
 import dev.sluice.udf.PythonSources;
+import dev.sluice.udf.Udf;
 import dev.sluice.udf.UdfEnvelope;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.beam.sdk.coders.ByteArrayCoder;
 import org.apache.beam.sdk.extensions.python.PythonExternalTransform;
-import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.transforms.Flatten;
 import org.apache.beam.sdk.transforms.PTransform;
 import org.apache.beam.sdk.transforms.ParDo;
@@ -28,6 +29,7 @@ import org.apache.beam.sdk.values.PCollectionList;
 import org.apache.beam.sdk.values.PCollectionTuple;
 import org.apache.beam.sdk.values.TupleTag;
 import org.apache.beam.sdk.values.TupleTagList;
+import org.jspecify.annotations.Nullable;
 
 /**
  * {@link ConvertMessages} through a UDF on the runner's Python workers. An element that crosses is
@@ -37,10 +39,10 @@ final class ConvertAcrossLanguages extends PTransform<PCollection<Message>, PCol
   private static final long serialVersionUID = 1L;
   private static final TupleTag<byte[]> REQUESTS = new TupleTag<>("requests");
 
-  private final Conversion conversion;
+  private final LiveConversion.Spec conversion;
   private final DeadLetterFormat letters;
 
-  ConvertAcrossLanguages(Conversion conversion, DeadLetterFormat letters) {
+  ConvertAcrossLanguages(LiveConversion.Spec conversion, DeadLetterFormat letters) {
     this.conversion = conversion;
     this.letters = letters;
   }
@@ -83,23 +85,34 @@ final class ConvertAcrossLanguages extends PTransform<PCollection<Message>, PCol
   static final class PrepareFn extends BatchFn<byte[]> {
     private static final long serialVersionUID = 1L;
 
-    private final Conversion conversion;
     private final DeadLetterFormat letters;
+
+    @SuppressWarnings("NullAway.Init") // Set by use, at setup.
     private transient UdfStages stages;
 
-    PrepareFn(Conversion conversion, DeadLetterFormat letters) {
-      this.conversion = conversion;
+    private final Udf udfAtLaunch;
+    private transient @Nullable Udf udf;
+
+    PrepareFn(LiveConversion.Spec conversion, DeadLetterFormat letters) {
+      super(conversion);
+      this.udfAtLaunch = requireNonNull(conversion.atLaunch().udf());
       this.letters = letters;
     }
 
-    @Setup
-    public void open() {
+    @Override
+    void use(Conversion conversion) {
       stages = new UdfStages(conversion);
+      udf = conversion.udf();
     }
 
     @Override
     int batchBytes() {
       return UdfStages.BATCH_BYTES;
+    }
+
+    @Override
+    boolean hasUnknownField(Message message) {
+      return stages.hasUnknownField(message);
     }
 
     @Override
@@ -130,35 +143,49 @@ final class ConvertAcrossLanguages extends PTransform<PCollection<Message>, PCol
       out.emit(
           REQUESTS,
           UdfEnvelope.encodeRequest(
-              requireNonNull(conversion.udf()),
+              requireNonNull(udf),
+              udfAtLaunch,
               calls.stream().map(Call::input).toList(),
               calls.stream().map(call -> Receipts.encode(call.pending())).toList()));
     }
   }
 
-  static final class FinishFn extends DoFn<byte[], MessageRows> {
+  static final class FinishFn extends FollowingFn<byte[], MessageRows> {
     private static final long serialVersionUID = 1L;
 
-    private final Conversion conversion;
     private final DeadLetterFormat letters;
+
+    @SuppressWarnings("NullAway.Init") // Set by use, at setup.
     private transient UdfStages stages;
 
-    FinishFn(Conversion conversion, DeadLetterFormat letters) {
-      this.conversion = conversion;
+    FinishFn(LiveConversion.Spec conversion, DeadLetterFormat letters) {
+      super(conversion);
       this.letters = letters;
     }
 
-    @Setup
-    public void open() {
+    @Override
+    void use(Conversion conversion) {
       stages = new UdfStages(conversion);
     }
 
     @ProcessElement
     public void finish(ProcessContext context) {
       Emitter out = context::output;
+      AtomicBoolean looked = new AtomicBoolean();
       UdfEnvelope.decodeReply(
           context.element(),
-          (receipt, result) -> out.route(stages.finish(Receipts.decode(receipt), result), letters));
+          (receipt, result) -> {
+            UdfStages.Pending call = Receipts.decode(receipt);
+            // The message may have been prepared on a worker that already has a newer descriptor.
+            if (!looked.get()
+                && call.unknownField() == null
+                && followsSchema()
+                && stages.hasUnknownField(call.message())) {
+              lookAfter(System.currentTimeMillis());
+              looked.set(true);
+            }
+            out.route(stages.finish(call, result), letters);
+          });
     }
   }
 }

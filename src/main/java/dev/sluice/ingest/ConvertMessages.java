@@ -22,21 +22,17 @@ final class ConvertMessages extends PTransform<PCollection<Message>, PCollection
 
   private static final long serialVersionUID = 1L;
 
-  private final Conversion conversion;
+  private final LiveConversion.Spec conversion;
   private final DeadLetterFormat letters;
 
-  ConvertMessages(Conversion conversion, DeadLetterFormat letters) {
+  ConvertMessages(LiveConversion.Spec conversion, DeadLetterFormat letters) {
     this.conversion = conversion;
     this.letters = letters;
   }
 
   @Override
   public PCollectionTuple expand(PCollection<Message> messages) {
-    boolean crossLanguage =
-        conversion.udf() != null
-            && TransportChoice.isCrossLanguage(
-                conversion.udfTransport(), messages.getPipeline().getOptions());
-    return crossLanguage
+    return conversion.crossLanguage()
         ? messages.apply("CrossLanguage", new ConvertAcrossLanguages(conversion, letters))
         : applyWithOutcomes(messages, "Convert", new ConvertFn(conversion, letters));
   }
@@ -58,18 +54,25 @@ final class ConvertMessages extends PTransform<PCollection<Message>, PCollection
   static final class ConvertFn extends BatchFn<MessageRows> {
     private static final long serialVersionUID = 1L;
 
-    private final Conversion conversion;
     private final DeadLetterFormat letters;
+
+    @SuppressWarnings("NullAway.Init") // Set by use, at setup.
     private transient Converter converter;
 
-    ConvertFn(Conversion conversion, DeadLetterFormat letters) {
-      this.conversion = conversion;
+    ConvertFn(LiveConversion.Spec conversion, DeadLetterFormat letters) {
+      super(conversion);
       this.letters = letters;
     }
 
-    @Setup
-    public void open() {
+    @Override
+    void use(Conversion conversion) {
+      close();
       converter = conversion.open();
+    }
+
+    @Override
+    boolean hasUnknownField(Message message) {
+      return converter.hasUnknownField(message);
     }
 
     @Override

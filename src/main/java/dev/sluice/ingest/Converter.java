@@ -19,6 +19,9 @@ public interface Converter extends AutoCloseable {
   /** How many bytes of messages are worth gathering for one {@link #convert}. */
   int batchBytes();
 
+  /** Whether the message has a field that the descriptor lacks. */
+  boolean hasUnknownField(Message message);
+
   /** Gives one outcome for each message, in order. */
   void convert(List<Message> messages, Consumer<Outcome> outcomes);
 

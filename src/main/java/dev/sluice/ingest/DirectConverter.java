@@ -10,12 +10,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Converts straight from the wire format to a row. */
 final class DirectConverter implements Converter {
-  private final UnknownFields policy;
+  private final Outcomes outcomes;
   private final WirePlan<byte[]> plan;
   private final Supplier<WirePlan<byte[]>> jsonPlan;
 
   DirectConverter(Conversion conversion) {
-    this.policy = conversion.unknownFields();
+    this.outcomes = new Outcomes(conversion);
     this.plan =
         WirePlan.toRows(
             conversion.schema(),
@@ -32,9 +32,14 @@ final class DirectConverter implements Converter {
   }
 
   @Override
-  public void convert(List<Message> messages, Consumer<Outcome> outcomes) {
+  public boolean hasUnknownField(Message message) {
+    return plan.hasUnknownField(message.data());
+  }
+
+  @Override
+  public void convert(List<Message> messages, Consumer<Outcome> out) {
     for (Message message : messages) {
-      outcomes.accept(convert(message));
+      out.accept(convert(message));
     }
   }
 
@@ -42,10 +47,10 @@ final class DirectConverter implements Converter {
     try {
       byte[] row = plan.convert(message.data());
       String unknownField = plan.unknownField();
-      Failed rejection = Outcomes.rejection(message, unknownField, policy);
+      Failed rejection = outcomes.rejection(message, unknownField);
       return rejection != null
           ? rejection
-          : Outcomes.converted(message, List.of(row), unknownField, policy);
+          : outcomes.converted(message, List.of(row), unknownField);
     } catch (RuntimeException e) {
       return new Failed(Outcomes.letter(message, e).withJson(() -> toJson(message)));
     }

@@ -2,6 +2,7 @@ package dev.sluice.ingest;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sluice.ingest.IngestParameters.CreateDisposition;
 import dev.sluice.ingest.IngestParameters.DeadLetterPayload;
 import dev.sluice.ingest.IngestParameters.WriteDisposition;
 import dev.sluice.io.DeadLetterFormat;
@@ -14,86 +15,208 @@ import dev.sluice.io.StorageFiles;
 import dev.sluice.io.SubscriptionName;
 import dev.sluice.io.TopicName;
 import dev.sluice.io.WriteMethod;
+import dev.sluice.proto.ProtoSchema;
 import dev.sluice.table.RefusedException;
+import dev.sluice.table.TableDefinition;
 import dev.sluice.table.TableName;
 import dev.sluice.table.TableSchema;
+import dev.sluice.udf.Udf;
+import dev.sluice.udf.UdfProcess;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.beam.sdk.Pipeline;
+import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.transforms.Flatten;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.PCollectionList;
 import org.apache.beam.sdk.values.PCollectionTuple;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An ingest job that has passed its launch checks. Checking reads no message and creates nothing.
  */
 public final class IngestJob {
-  private static final Logger LOG = LoggerFactory.getLogger(IngestJob.class);
-
   private final IngestParameters parameters;
   private final Project project;
   private final SubscriptionName subscription;
   private final TopicName deadLetterTopic;
   private final TopicName udfDeadLetterTopic;
-  private final Conversion conversion;
   private final Destination destination;
   private final TablePreparation preparation;
+  private final LiveConversion.Spec conversion;
 
   /**
-   * Makes every launch check, throwing a {@link RefusedException} at the first that fails.
+   * Makes every launch check, and reports all that fail in one {@link RefusedException}.
    *
    * @param resuming the job takes over from an earlier one, by an update or from a savepoint
    */
   public IngestJob(
-      IngestParameters parameters, Project project, StorageFiles files, boolean resuming)
+      IngestParameters parameters,
+      Project project,
+      StorageFiles files,
+      PipelineOptions options,
+      boolean resuming)
       throws IOException {
+    LaunchChecks checks = new LaunchChecks();
+    Optional<SubscriptionName> source =
+        checks.get(
+            () ->
+                IngestParameters.read(
+                    "inputSubscription", parameters.inputSubscription, SubscriptionName::parse));
+    Optional<TopicName> dead =
+        checks.get(
+            () -> IngestParameters.read("outputTopic", parameters.outputTopic, TopicName::parse));
+    Optional<TopicName> udfDead =
+        parameters.udfOutputTopic.isEmpty()
+            ? dead
+            : checks.get(
+                () ->
+                    IngestParameters.read(
+                        "udfOutputTopic", parameters.udfOutputTopic, TopicName::parse));
+    Optional<TableName> table =
+        checks.get(
+            () ->
+                IngestParameters.read(
+                    "outputTableSpec", parameters.outputTableSpec, TableName::parse));
+    checks.run(() -> checkFlags(parameters));
+    Optional<ProtoSchema> schema = checks.get(() -> SchemaFile.read(parameters, files));
+    Optional<Optional<TableSchema>> fromFile =
+        checks.get(() -> TableShape.fromFile(parameters, files));
+    Optional<Optional<Udf>> udf = checks.get(() -> UdfFile.read(parameters, files));
+    checks.run(
+        () ->
+            udf.flatMap(Function.identity()).ifPresent(loaded -> UdfProcess.start(loaded).close()));
+
+    boolean crossLanguage =
+        checks
+            .get(
+                () ->
+                    !parameters.pythonExternalTextTransformGcsPath.isEmpty()
+                        && TransportChoice.isCrossLanguage(parameters.udfTransport, options))
+            .orElse(false);
+
+    checkTopics(checks, project, source, dead, udfDead);
+    // Empty where the launcher may not look at the table; the workers then do.
+    Optional<Optional<TableDefinition>> found =
+        table.isEmpty()
+            ? Optional.empty()
+            : checks.get(() -> project.tables().describe(table.get()));
+    Optional<TableDefinition> existing = found.flatMap(Function.identity());
+    if (found.isPresent() && existing.isEmpty()) {
+      checks.run(() -> project.checkDataset(table.orElseThrow()));
+    }
+    boolean truncate =
+        table.isPresent()
+            && checks
+                .get(
+                    () ->
+                        TablePreparation.checkDispositions(
+                            parameters,
+                            project.tables(),
+                            table.get(),
+                            found.isEmpty() || existing.isPresent(),
+                            resuming))
+                .orElse(false);
+
+    Optional<Fit> fit =
+        schema.isEmpty() || fromFile.isEmpty() || udf.isEmpty() || table.isEmpty()
+            ? Optional.empty()
+            : checks.get(
+                () ->
+                    fit(
+                        parameters,
+                        project,
+                        table.get(),
+                        schema.get(),
+                        existing,
+                        fromFile.get(),
+                        udf.get().orElse(null)));
+    checks.refuseIfAnyFailed();
+
+    parameters.anchorPaths();
     this.parameters = parameters;
     this.project = project;
-    this.subscription =
-        IngestParameters.read(
-            "inputSubscription", parameters.inputSubscription, SubscriptionName::parse);
-    this.deadLetterTopic =
-        IngestParameters.read("outputTopic", parameters.outputTopic, TopicName::parse);
-    this.udfDeadLetterTopic =
-        parameters.udfOutputTopic.isEmpty()
-            ? deadLetterTopic
-            : IngestParameters.read("udfOutputTopic", parameters.udfOutputTopic, TopicName::parse);
-    TableName table =
-        IngestParameters.read("outputTableSpec", parameters.outputTableSpec, TableName::parse);
-    checkWriteFlags(parameters);
+    this.subscription = source.orElseThrow();
+    this.deadLetterTopic = dead.orElseThrow();
+    this.udfDeadLetterTopic = udfDead.orElseThrow();
+    this.destination = fit.orElseThrow().destination;
+    TableDefinition wanted = fit.orElseThrow().definition;
+    boolean create =
+        existing.isEmpty() && parameters.createDisposition == CreateDisposition.CREATE_IF_NEEDED;
+    this.preparation =
+        new TablePreparation(
+            destination.table(),
+            wanted,
+            create && found.isPresent(),
+            existing.filter(now -> !now.schema().equals(wanted.schema())).isPresent(),
+            truncate);
+    this.conversion =
+        new LiveConversion.Spec(
+            parameters,
+            fit.orElseThrow().conversion,
+            project.tablesOpener(),
+            destination.table(),
+            create ? wanted : null,
+            crossLanguage);
+  }
 
-    Optional<TableSchema> existing = project.tables().schema(table);
-    this.conversion = Conversion.resolve(parameters, files, existing);
-    conversion.open().close();
-    this.destination =
+  /** How the message, the table and the table's flags go together. */
+  private record Fit(Conversion conversion, TableDefinition definition, Destination destination) {}
+
+  private static Fit fit(
+      IngestParameters parameters,
+      Project project,
+      TableName table,
+      ProtoSchema schema,
+      Optional<TableDefinition> existing,
+      Optional<TableSchema> fromFile,
+      @Nullable Udf udf) {
+    TableSchema columns =
+        TableShape.wanted(parameters, schema, existing.map(TableDefinition::schema), fromFile);
+    Conversion conversion = Conversion.of(parameters, schema, columns, udf);
+    TableFlags flags = new TableFlags(parameters, columns);
+    Destination destination =
         new Destination(
             table,
             conversion.layout(),
             parameters.writeMethod(),
-            subscription.toString(),
+            parameters.inputSubscription,
             parameters.numStorageWriteApiStreams,
-            requireNonNullElse(parameters.storageWriteApiTriggeringFrequencySec, 0));
+            requireNonNullElse(parameters.storageWriteApiTriggeringFrequencySec, 0),
+            flags.upserts());
+    existing.ifPresent(definition -> flags.checkAgainst(table, definition.options()));
     project.checkWritable(destination);
-    Optional<TopicName> source = project.topicOf(subscription);
-    if (source
-        .filter(topic -> topic.equals(deadLetterTopic) || topic.equals(udfDeadLetterTopic))
-        .isPresent()) {
-      throw new RefusedException(
-          "--inputSubscription reads %s, which is also the --%s, so dead letters would come round forever; give them a topic of their own"
-              .formatted(
-                  source.get(),
-                  source.get().equals(deadLetterTopic) ? "outputTopic" : "udfOutputTopic"));
-    }
-    this.preparation =
-        TablePreparation.decide(
-            parameters, project.tables(), table, existing.isPresent(), resuming);
+    return new Fit(conversion, new TableDefinition(columns, flags.options()), destination);
   }
 
-  private static void checkWriteFlags(IngestParameters parameters) {
+  private static void checkTopics(
+      LaunchChecks checks,
+      Project project,
+      Optional<SubscriptionName> source,
+      Optional<TopicName> dead,
+      Optional<TopicName> udfDead)
+      throws IOException {
+    Optional<TopicName> sourceTopic =
+        source.isEmpty()
+            ? Optional.empty()
+            : checks.get(() -> project.topicOf(source.get())).flatMap(Function.identity());
+    for (TopicName topic : Stream.concat(dead.stream(), udfDead.stream()).distinct().toList()) {
+      checks.run(
+          () -> {
+            if (sourceTopic.equals(Optional.of(topic))) {
+              throw new RefusedException(
+                  "--inputSubscription reads %s, which is also the --%s, so dead letters would come round forever; give them a topic of their own"
+                      .formatted(
+                          topic, dead.equals(sourceTopic) ? "outputTopic" : "udfOutputTopic"));
+            }
+            project.checkKeepsMessages(topic);
+          });
+    }
+  }
+
+  private static void checkFlags(IngestParameters parameters) {
     WriteMethod method = parameters.writeMethod();
     Integer frequency = parameters.storageWriteApiTriggeringFrequencySec;
     if (method == WriteMethod.EXACTLY_ONCE && (frequency == null || frequency < 1)) {
@@ -105,6 +228,10 @@ public final class IngestJob {
     if (parameters.numStorageWriteApiStreams < 0) {
       throw new RefusedException(
           "--numStorageWriteApiStreams cannot be negative; use 0 to let the runner choose");
+    }
+    if (!(parameters.udfReloadIntervalMinutes >= 0)) {
+      throw new RefusedException(
+          "--udfReloadIntervalMinutes cannot be negative; use 0 never to reload");
     }
     if (method == WriteMethod.STREAMING_INSERTS
         && parameters.writeDisposition == WriteDisposition.WRITE_TRUNCATE) {
@@ -123,20 +250,10 @@ public final class IngestJob {
     return destination;
   }
 
-  public TopicName deadLetterTopic() {
-    return deadLetterTopic;
-  }
-
-  public boolean hasUdf() {
-    return conversion.udf() != null;
-  }
-
   public String deadLetterPath() {
-    String path =
-        parameters.deadLetterPath.isEmpty()
-            ? project.defaultDeadLetterPath()
-            : parameters.deadLetterPath;
-    return path.contains("://") ? path : Path.of(path).toAbsolutePath().normalize().toString();
+    return parameters.deadLetterPath.isEmpty()
+        ? project.defaultDeadLetterPath()
+        : parameters.deadLetterPath;
   }
 
   /** Adds the job's steps. Their names are how {@code --update} matches a running job's. */
@@ -160,14 +277,8 @@ public final class IngestJob {
         .apply("PublishUdfDeadLetters", new PublishMessages(project, udfDeadLetterTopic));
   }
 
-  /** Creates or empties the table. This is the last thing before the job starts. */
+  /** Creates, widens or empties the table. This is the last thing before the job starts. */
   public void prepareTable() throws IOException {
-    preparation.apply(project.tables(), destination.table(), destination.layout().schema());
-    if (preparation != TablePreparation.NONE) {
-      LOG.info(
-          "{} table {}",
-          preparation == TablePreparation.CREATE ? "Created" : "Emptied",
-          destination.table());
-    }
+    preparation.apply(project.tables());
   }
 }

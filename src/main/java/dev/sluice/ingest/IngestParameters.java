@@ -5,6 +5,9 @@ import dev.sluice.proto.EpochUnit;
 import dev.sluice.proto.PlanSettings;
 import dev.sluice.table.RefusedException;
 import dev.sluice.table.TableName;
+import dev.sluice.table.TableOptions;
+import java.io.Serializable;
+import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +16,9 @@ import picocli.CommandLine.Option;
 /**
  * The ingest job's parameters. The first sixteen have the names and defaults of Google's template.
  */
-public final class IngestParameters {
+public final class IngestParameters implements Serializable {
+  private static final long serialVersionUID = 1L;
+
   /** What may be in the table at launch. */
   public enum WriteDisposition {
     WRITE_APPEND,
@@ -209,6 +214,67 @@ public final class IngestParameters {
   UdfTransport udfTransport = UdfTransport.AUTO;
 
   @Option(
+      names = "--udfReloadIntervalMinutes",
+      paramLabel = "MINUTES",
+      description =
+          "How often a running job looks for a changed function file. 0 (default) is never.")
+  double udfReloadIntervalMinutes;
+
+  @Option(
+      names = "--metadataColumns",
+      arity = "0..1",
+      paramLabel = "BOOL",
+      description = "Add the columns subscription_name, message_id, publish_time and attributes.")
+  boolean metadataColumns;
+
+  @Option(
+      names = "--partitionField",
+      paramLabel = "COLUMN",
+      description = "The TIMESTAMP, DATE or DATETIME column by which a new table is partitioned.")
+  String partitionField = "";
+
+  @Option(
+      names = "--partitionType",
+      paramLabel = "PERIOD",
+      description =
+          "HOUR, DAY (default), MONTH or YEAR. Without partitionField, it partitions by the time of"
+              + " writing.")
+  TableOptions.@Nullable Period partitionType;
+
+  @Option(
+      names = "--partitionExpirationDays",
+      paramLabel = "DAYS",
+      description = "How long a new table keeps a partition. 0 (default) is for good.")
+  int partitionExpirationDays;
+
+  @Option(
+      names = "--clusteringFields",
+      paramLabel = "COLUMN,...",
+      description = "Up to four columns by which a new table is clustered.")
+  String clusteringFields = "";
+
+  @Option(
+      names = "--primaryKey",
+      paramLabel = "COLUMN,...",
+      description =
+          "Upsert by these columns instead of appending. Needs the Storage Write API, at least"
+              + " once.")
+  String primaryKey = "";
+
+  @Option(
+      names = "--sequenceField",
+      paramLabel = "COLUMN",
+      description =
+          "With primaryKey: the column whose highest value wins, in whatever order messages come.")
+  String sequenceField = "";
+
+  @Option(
+      names = "--deleteField",
+      paramLabel = "COLUMN",
+      description = "With primaryKey: the BOOLEAN column that, when true, deletes the row.")
+  String deleteField = "";
+
+  @Option(
       names = "--deadLetterPayload",
       paramLabel = "MODE",
       description =
@@ -263,6 +329,38 @@ public final class IngestParameters {
               + " one");
     }
     return protoSchemaPath.isEmpty() ? schemaPath : protoSchemaPath;
+  }
+
+  /** Makes the paths that workers read again mean the same in any working directory. */
+  void anchorPaths() {
+    protoSchemaPath = anchored(messageSchemaPath());
+    schemaPath = "";
+    pythonExternalTextTransformGcsPath = anchored(pythonExternalTextTransformGcsPath);
+    udfRequirements = anchored(udfRequirements);
+    deadLetterPath = anchored(deadLetterPath);
+  }
+
+  private static String anchored(String path) {
+    return path.isEmpty() || path.contains("://")
+        ? path
+        : Path.of(path).toAbsolutePath().normalize().toString();
+  }
+
+  /**
+   * Whether a field with no column gets one, which is so where the message type sets the schema.
+   */
+  boolean addsColumns() {
+    return bigQueryTableSchemaPath.isEmpty()
+        && createDisposition == CreateDisposition.CREATE_IF_NEEDED;
+  }
+
+  /** Empty where the flag is not given. */
+  public String deadLetterPath() {
+    return deadLetterPath;
+  }
+
+  public WriteDisposition writeDisposition() {
+    return writeDisposition;
   }
 
   PlanSettings planSettings() {

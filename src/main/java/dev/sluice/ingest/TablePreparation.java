@@ -2,37 +2,38 @@ package dev.sluice.ingest;
 
 import dev.sluice.ingest.IngestParameters.CreateDisposition;
 import dev.sluice.ingest.IngestParameters.WriteDisposition;
+import dev.sluice.io.PermissionDeniedException;
 import dev.sluice.io.Tables;
 import dev.sluice.table.RefusedException;
+import dev.sluice.table.TableDefinition;
 import dev.sluice.table.TableName;
-import dev.sluice.table.TableSchema;
 import java.io.IOException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** What a launch does to the table, once and after all its checks: never a worker. */
-enum TablePreparation {
-  NONE,
-  CREATE,
-  TRUNCATE;
+/** What a launch does to the table, once and after all its checks. */
+record TablePreparation(
+    TableName table, TableDefinition wanted, boolean create, boolean addColumns, boolean truncate) {
+  private static final Logger LOG = LoggerFactory.getLogger(TablePreparation.class);
 
   /**
+   * Checks the dispositions, and returns whether the table is to be emptied.
+   *
    * @param resuming the job takes over from an earlier one, so the table's rows are its own
    */
-  static TablePreparation decide(
+  static boolean checkDispositions(
       IngestParameters parameters, Tables tables, TableName table, boolean exists, boolean resuming)
       throws IOException {
-    if (!exists) {
-      if (parameters.createDisposition == CreateDisposition.CREATE_NEVER) {
-        throw new RefusedException(
-            table
-                + " does not exist, and --createDisposition is CREATE_NEVER; create the table, or"
-                + " use CREATE_IF_NEEDED");
-      }
-      return CREATE;
+    if (!exists && parameters.createDisposition == CreateDisposition.CREATE_NEVER) {
+      throw new RefusedException(
+          "%s does not exist, and --createDisposition is CREATE_NEVER; use CREATE_IF_NEEDED, or save `sluice schema` as schema.json and run: bq mk --table %s schema.json"
+              .formatted(table, table));
     }
-    if (parameters.writeDisposition == WriteDisposition.WRITE_APPEND
+    if (!exists
+        || parameters.writeDisposition == WriteDisposition.WRITE_APPEND
         || resuming
-        || !tables.hasRows(table)) {
-      return NONE;
+        || !hasRows(parameters, tables, table)) {
+      return false;
     }
     if (parameters.writeDisposition == WriteDisposition.WRITE_EMPTY) {
       throw new RefusedException(
@@ -47,14 +48,38 @@ enum TablePreparation {
               + ", which Google's template keeps; add --confirmTruncate=true to delete them, or use"
               + " WRITE_APPEND to keep them");
     }
-    return TRUNCATE;
+    return true;
   }
 
-  void apply(Tables tables, TableName table, TableSchema schema) throws IOException {
-    switch (this) {
-      case NONE -> {}
-      case CREATE -> tables.create(table, schema);
-      case TRUNCATE -> tables.truncate(table);
+  private static boolean hasRows(IngestParameters parameters, Tables tables, TableName table)
+      throws IOException {
+    try {
+      return tables.hasRows(table);
+    } catch (PermissionDeniedException e) {
+      // A truncation that was asked for outright must happen, or fail the launch.
+      if (parameters.confirmTruncate
+          && parameters.writeDisposition == WriteDisposition.WRITE_TRUNCATE) {
+        return true;
+      }
+      throw e;
+    }
+  }
+
+  void apply(Tables tables) throws IOException {
+    try {
+      if (create) {
+        tables.create(table, wanted);
+        LOG.info("Created table {}", table);
+      } else if (addColumns) {
+        tables.addColumns(table, wanted.schema());
+        LOG.info("Added columns to {}", table);
+      }
+    } catch (PermissionDeniedException e) {
+      LOG.warn("Leaving it to the workers to prepare {}: {}", table, e.getMessage());
+    }
+    if (truncate) {
+      tables.truncate(table);
+      LOG.info("Emptied table {}", table);
     }
   }
 }

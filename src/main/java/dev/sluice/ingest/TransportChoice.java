@@ -10,7 +10,7 @@ import org.apache.beam.sdk.options.ExperimentalOptions;
 import org.apache.beam.sdk.options.PipelineOptions;
 
 /** Which way to Python a runner allows. Runners go by name, as the image leaves some out. */
-public final class TransportChoice {
+final class TransportChoice {
   private static final Set<String> DATAFLOW = Set.of("DataflowRunner", "TestDataflowRunner");
   private static final Set<String> PORTABLE = Set.of("PortableRunner", "PrismRunner");
   private static final List<String> WITHOUT_RUNNER_V2 =
@@ -23,7 +23,7 @@ public final class TransportChoice {
    *
    * @throws RefusedException if the transport cannot work on this runner
    */
-  public static boolean isCrossLanguage(UdfTransport asked, PipelineOptions options) {
+  static boolean isCrossLanguage(UdfTransport asked, PipelineOptions options) {
     String runner = options.getRunner().getSimpleName();
     boolean dataflow = DATAFLOW.contains(runner);
     boolean portable = dataflow || PORTABLE.contains(runner);

@@ -28,6 +28,11 @@ final class UdfConverter implements Converter {
   }
 
   @Override
+  public boolean hasUnknownField(Message message) {
+    return stages.hasUnknownField(message);
+  }
+
+  @Override
   public void convert(List<Message> messages, Consumer<Outcome> outcomes) {
     // A settled message waits behind the calls before it, to keep the outcomes in order.
     Deque<Prepared> queue = new ArrayDeque<>();

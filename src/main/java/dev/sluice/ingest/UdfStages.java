@@ -7,6 +7,7 @@ import dev.sluice.ingest.Converter.Outcome;
 import dev.sluice.io.DeadLetter;
 import dev.sluice.io.Message;
 import dev.sluice.io.MessageJson;
+import dev.sluice.io.Origin;
 import dev.sluice.io.Stage;
 import dev.sluice.proto.JsonPlan;
 import dev.sluice.proto.WirePlan;
@@ -44,12 +45,12 @@ final class UdfStages {
   /** All that {@link #finish} needs beside the result. It may be another instance's to finish. */
   record Pending(Message message, @Nullable String unknownField) {}
 
-  private final UnknownFields policy;
+  private final Outcomes outcomes;
   private final WirePlan<byte[]> toJson;
   private final JsonPlan<byte[]> toRows;
 
   UdfStages(Conversion conversion) {
-    this.policy = conversion.unknownFields();
+    this.outcomes = new Outcomes(conversion);
     this.toJson = WirePlan.toJson(conversion.schema(), conversion.settings());
     this.toRows =
         new JsonPlan<>(
@@ -59,15 +60,19 @@ final class UdfStages {
             conversion.encoding().newWriter());
   }
 
+  boolean hasUnknownField(Message message) {
+    return toJson.hasUnknownField(message.data());
+  }
+
   Prepared prepare(Message message, boolean withContext) {
     try {
       byte[] json = toJson.convert(message.data());
       String unknownField = toJson.unknownField();
-      Failed rejection = Outcomes.rejection(message, unknownField, policy);
+      Failed rejection = outcomes.rejection(message, unknownField);
       return rejection != null
           ? new Settled(rejection)
           : new Call(
-              new UdfInput(json, withContext ? context(message) : null),
+              new UdfInput(json, withContext ? context(Origin.of(message).message()) : null),
               new Pending(message, unknownField));
     } catch (RuntimeException e) {
       return new Settled(new Failed(Outcomes.letter(message, e)));
@@ -97,7 +102,7 @@ final class UdfStages {
         return new Failed(Outcomes.letter(message, e).withJson(() -> text));
       }
     }
-    return Outcomes.converted(message, rows.rows, call.unknownField(), policy);
+    return outcomes.converted(message, rows.rows, call.unknownField());
   }
 
   private static byte[] context(Message message) {

@@ -29,6 +29,14 @@ public final class Counters {
   /** Messages for which the UDF gave no row. */
   public static final Counters FILTERED = named("filtered");
 
+  /** Looks that found a descriptor, table or UDF which could not be put in force. */
+  public static final Counters REFUSED_RELOADS = named("refused-reloads");
+
+  /** The messages that {@link Latency} has timed, and the sum of their times. */
+  public static final Counters TIMED = named("timed");
+
+  public static final Counters LATENCY_MILLIS = named("timed-millis");
+
   private static final ImmutableMap<Stage, Counters> DEAD =
       Maps.toMap(EnumSet.allOf(Stage.class), stage -> named("dead-" + stage.label()));
 
@@ -47,10 +55,6 @@ public final class Counters {
 
   public static Counters dead(Stage stage) {
     return requireNonNull(DEAD.get(stage));
-  }
-
-  static void countDead(Stage stage) {
-    dead(stage).add(1);
   }
 
   /** This process's totals, by metric name. */

@@ -1,11 +1,19 @@
 package dev.sluice.io;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Maps;
+import com.google.common.util.concurrent.RateLimiter;
 import com.google.protobuf.InvalidProtocolBufferException;
 import java.io.Serializable;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Turns dead letters into messages that Pub/Sub takes, and from which the original can be had back.
@@ -25,6 +33,7 @@ public record DeadLetterFormat(SpillFolder spillFolder, boolean jsonPayload)
   static final String PUBLISH_TIME = "sluice.publishTime";
   static final String ROWS_WRITTEN = "sluice.rowsWritten";
   static final String ROW = "sluice.row";
+  static final String REPLAY_RUN = "sluice.replayRun";
   static final String PAYLOAD = "sluice.payload";
   static final String SPILL = "sluice.spill";
   static final String ESCAPE = "sluice.original.";
@@ -36,18 +45,22 @@ public record DeadLetterFormat(SpillFolder spillFolder, boolean jsonPayload)
   private static final int MAX_PUBLISHED_BYTES = 6_500_000;
 
   private static final int MAX_GOOGLE_ERROR_BYTES = 512;
+  private static final Logger LOG = LoggerFactory.getLogger(DeadLetterFormat.class);
+  private static final ImmutableMap<Stage, RateLimiter> REPORTS =
+      Maps.toMap(EnumSet.allOf(Stage.class), stage -> RateLimiter.create(1 / 60.0));
 
   /** Counts the letter, and writes it to a file first if it is too large. */
   public Message toMessage(DeadLetter letter) {
-    Counters.countDead(letter.stage());
-    Map<String, String> own = ownAttributes(letter);
+    Origin origin = Origin.of(letter.original());
+    report(letter.stage(), origin.message());
+    Map<String, String> own = ownAttributes(letter, origin);
     byte[] json = jsonPayload ? letter.json().get() : null;
     if (json != null) {
       own.put(PAYLOAD, "json");
     }
     Map<String, String> all = new LinkedHashMap<>();
-    letter
-        .original()
+    origin
+        .message()
         .attributes()
         .forEach((key, value) -> all.put(needsEscape(key) ? ESCAPE + key : key, value));
     all.putAll(own);
@@ -67,21 +80,35 @@ public record DeadLetterFormat(SpillFolder spillFolder, boolean jsonPayload)
         && PubsubLimits.violation(message).isEmpty();
   }
 
-  private static boolean needsEscape(String key) {
+  /** The error stays out of the log, since it may quote the message. */
+  private static void report(Stage stage, Message original) {
+    Counters.dead(stage).add(1);
+    if (requireNonNull(REPORTS.get(stage)).tryAcquire()) {
+      LOG.warn(
+          "Message {} is a dead letter of stage {}; more of that stage in the next minute are only"
+              + " counted",
+          PubsubLimits.cut(original.id(), 64),
+          stage.label());
+    }
+  }
+
+  static boolean needsEscape(String key) {
     return key.startsWith("sluice.")
         || GOOGLES_NAMES.contains(key)
         || PubsubLimits.isGooglesKey(key);
   }
 
-  private static Map<String, String> ownAttributes(DeadLetter letter) {
-    Message original = letter.original();
+  private static Map<String, String> ownAttributes(DeadLetter letter, Origin origin) {
+    Message original = origin.message();
+    int row = origin.row() == DeadLetter.ALL_ROWS ? letter.row() : origin.row();
     Map<String, String> own = new LinkedHashMap<>();
     own.put(STAGE, letter.stage().label());
     own.put(ERROR, letter.error());
     own.put(MESSAGE_ID, original.id());
     own.put(PUBLISH_TIME, Objects.toString(original.publishTime(), ""));
     own.put(ROWS_WRITTEN, letter.rowsWritten() ? "true" : "");
-    own.put(ROW, letter.row() == DeadLetter.ALL_ROWS ? "" : Integer.toString(letter.row()));
+    own.put(ROW, row == DeadLetter.ALL_ROWS ? "" : Integer.toString(row));
+    own.put(REPLAY_RUN, origin.replayRun());
     own.put(FORMAT, VERSION);
     switch (letter.stage()) {
       case PARSE -> {

@@ -1,5 +1,6 @@
 package dev.sluice.io;
 
+import dev.sluice.table.TableName;
 import java.io.IOException;
 import java.util.Optional;
 import org.apache.beam.sdk.transforms.PTransform;
@@ -10,12 +11,25 @@ import org.apache.beam.sdk.values.PCollection;
 public interface Project {
   Tables tables();
 
+  Tables.Opener tablesOpener();
+
+  Subscriber subscriber(SubscriptionName subscription) throws IOException;
+
   Publisher.Opener publisher(TopicName topic);
 
-  /** The topic that feeds a subscription, or empty if that cannot be told. */
+  /**
+   * The topic that feeds a subscription, or empty if it was deleted. Refuses a missing
+   * subscription.
+   */
   Optional<TopicName> topicOf(SubscriptionName subscription) throws IOException;
 
   PTransform<PBegin, PCollection<Message>> read(SubscriptionName subscription);
+
+  /** Refuses a topic that does not exist, or that would discard what is published to it. */
+  default void checkKeepsMessages(TopicName topic) throws IOException {}
+
+  /** Refuses a table whose dataset does not exist. */
+  default void checkDataset(TableName table) throws IOException {}
 
   /** Refuses a destination that this project cannot write as asked. */
   default void checkWritable(Destination destination) {}

@@ -1,5 +1,6 @@
 package dev.sluice.io;
 
+import dev.sluice.table.RowLayout;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -7,7 +8,7 @@ import java.util.List;
 import java.util.function.BiConsumer;
 import org.apache.beam.sdk.options.PipelineOptions;
 
-/** Writes batches of rows to one table, on one thread. */
+/** Writes batches of rows of one layout to one table, on one thread. */
 public interface RowSink extends AutoCloseable {
   /** One of a message's rows. */
   record Row(MessageRows message, int index) {
@@ -28,7 +29,7 @@ public interface RowSink extends AutoCloseable {
 
   /** Opens a sink on a worker. */
   interface Opener extends Serializable {
-    RowSink open(PipelineOptions options) throws IOException;
+    RowSink open(PipelineOptions options, RowLayout layout) throws IOException;
   }
 
   /** How many bytes of rows and messages are worth gathering for one {@link #write}. */

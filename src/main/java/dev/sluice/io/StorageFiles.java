@@ -69,11 +69,16 @@ public final class StorageFiles implements SourceFiles {
     }
   }
 
-  private List<MatchResult.Metadata> match(String spec) throws IOException {
-    if (spec.contains("://") && !cloudReady) {
+  /** Loads the file system of a path, which a running pipeline has done already. */
+  public void prepareFor(String path) {
+    if (path.contains("://") && !cloudReady) {
       FileSystems.setDefaultPipelineOptions(options.get());
       cloudReady = true;
     }
+  }
+
+  private List<MatchResult.Metadata> match(String spec) throws IOException {
+    prepareFor(spec);
     MatchResult result = FileSystems.match(spec, EmptyMatchTreatment.DISALLOW);
     return result.status() == MatchResult.Status.NOT_FOUND ? List.of() : result.metadata();
   }

@@ -1,26 +1,45 @@
 package dev.sluice.io;
 
+import dev.sluice.table.TableDefinition;
 import dev.sluice.table.TableName;
 import dev.sluice.table.TableSchema;
 import java.io.IOException;
+import java.io.Serializable;
 import java.util.Optional;
+import java.util.function.Supplier;
+import org.apache.beam.sdk.options.PipelineOptions;
 import org.jspecify.annotations.Nullable;
 
-/** A project's tables, as a command sees them. A call that fails throws an IOException. */
+/** A project's tables. A call that fails throws an IOException. */
 public interface Tables {
+  /** Opens the tables, here or on a worker. Only the cloud asks for the options. */
+  interface Opener extends Serializable {
+    Tables open(Supplier<PipelineOptions> options);
+  }
+
   /** Takes rows of {@link ValueRowWriter}'s values. */
   @FunctionalInterface
   interface RowConsumer {
     void accept(@Nullable Object[] row) throws IOException;
   }
 
-  /** The table's schema, or empty if there is no such table. */
-  Optional<TableSchema> schema(TableName table) throws IOException;
+  /** Empty if there is no such table. */
+  Optional<TableDefinition> describe(TableName table) throws IOException;
+
+  default Optional<TableSchema> schema(TableName table) throws IOException {
+    return describe(table).map(TableDefinition::schema);
+  }
 
   boolean hasRows(TableName table) throws IOException;
 
   /** Does nothing if the table has come to exist meanwhile. */
-  void create(TableName table, TableSchema schema) throws IOException;
+  void create(TableName table, TableDefinition definition) throws IOException;
+
+  /**
+   * Adds the columns of {@code wanted} that the table lacks, and returns its schema. Callers may
+   * race.
+   */
+  TableSchema addColumns(TableName table, TableSchema wanted) throws IOException;
 
   void truncate(TableName table) throws IOException;
 

@@ -1,6 +1,7 @@
 package dev.sluice.io;
 
 import com.google.common.collect.Sets;
+import dev.sluice.table.RowLayout;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,6 +44,8 @@ public final class WriteBatches extends PTransform<PCollection<MessageRows>, PCo
     private final Destination destination;
     private final DeadLetterFormat letters;
     private final RowSink.Opener opener;
+    private transient PipelineOptions options;
+    private transient RowLayout layout;
     private transient RowSink sink;
     private transient Batch<MessageRows> batch;
     private transient org.joda.time.Instant timestamp;
@@ -54,18 +57,28 @@ public final class WriteBatches extends PTransform<PCollection<MessageRows>, PCo
     }
 
     @Setup
-    public void open(PipelineOptions options) throws IOException {
-      sink = opener.open(options);
+    public void open(PipelineOptions workerOptions) throws IOException {
+      options = workerOptions;
+      layout = destination.layout();
+      sink = opener.open(options, layout);
       batch = new Batch<>(sink.batchBytes());
       timestamp = BoundedWindow.TIMESTAMP_MIN_VALUE;
     }
 
     @ProcessElement
+    @SuppressWarnings("ReferenceEquality") // Spares comparing whole schemas for each message.
     public void gather(
         @Element MessageRows message,
         @Timestamp org.joda.time.Instant at,
-        OutputReceiver<Message> out) {
+        OutputReceiver<Message> out)
+        throws IOException {
       timestamp = at;
+      if (message.layout() != layout && !message.layout().equals(layout)) {
+        write(out::output);
+        sink.close();
+        sink = opener.open(options, message.layout());
+      }
+      layout = message.layout();
       if (batch.add(message, message.rowBytes() + message.original().data().length)) {
         write(out::output);
       }
@@ -98,17 +111,23 @@ public final class WriteBatches extends PTransform<PCollection<MessageRows>, PCo
                 destination.refusal(
                     row.message().original(),
                     row.message().rowNumber(row.index()),
+                    layout,
                     row.bytes(),
                     reason));
           });
       refusals.forEach(letter -> out.accept(letters.toMessage(letter)));
       long rows = -refusals.size();
+      long nowMillis = System.currentTimeMillis();
       for (MessageRows message : messages) {
         rows += message.rows().size();
-        // A refused row's letter already keeps the message, and a copy would claim that all landed.
-        if (message.unknownField() != null && !incomplete.contains(message)) {
-          out.accept(
-              letters.toMessage(DeadLetter.copyOf(message.original(), message.unknownField())));
+        if (!incomplete.contains(message)) {
+          Latency.record(message, nowMillis);
+          // A refused row's letter already keeps the message, and a copy would claim that all
+          // landed.
+          if (message.unknownField() != null) {
+            out.accept(
+                letters.toMessage(DeadLetter.copyOf(message.original(), message.unknownField())));
+          }
         }
       }
       Counters.WRITTEN.add(rows);

@@ -42,7 +42,7 @@ final class DataflowEngine implements Engine {
     this.options = options.as(DataflowPipelineOptions.class);
     this.update = new UpdateCheck(this.options, parameters, this::requireSettings);
     this.tables = tables;
-    this.deadLetterPath = Launch.valueOf(parameters, "--deadLetterPath");
+    this.deadLetterPath = parameters.deadLetterPath();
     options.setRunner(DataflowRunner.class);
     boolean atLeastOnce =
         asksFor("streaming_mode_at_least_once") && !asksFor("streaming_mode_exactly_once");

@@ -52,14 +52,13 @@ final class FlinkEngine implements Engine {
 
   @Override
   public PipelineRunner<?> runner(IngestJob job) throws IOException {
-    if (options.getRunner() == FlinkRunner.class) {
-      configure();
-    }
+    configure();
     return PipelineRunner.fromOptions(options);
   }
 
   /**
    * A message is acknowledged at a checkpoint, so each step must have written its batch by then.
+   * Flink's portable job server reads the same options.
    */
   private void configure() throws IOException {
     options.setFinishBundleBeforeCheckpointing(true);
@@ -70,6 +69,9 @@ final class FlinkEngine implements Engine {
     if (local) {
       // A local table commits at the end of each bundle, and that is slow.
       options.setMaxBundleSize(MAX_BUNDLE_MESSAGES);
+    }
+    // A portable job's source is started by an impulse, whose end would stop its checkpoints.
+    if (local && options.getRunner() == FlinkRunner.class) {
       options.setShutdownSourcesAfterIdleMs(0L);
     }
     if (isEmbedded()) {

@@ -3,7 +3,6 @@ package dev.sluice.job;
 import com.google.common.base.Throwables;
 import dev.sluice.ingest.IngestJob;
 import dev.sluice.ingest.IngestParameters;
-import dev.sluice.ingest.TransportChoice;
 import dev.sluice.io.Outages;
 import dev.sluice.io.Project;
 import dev.sluice.io.StorageFiles;
@@ -17,7 +16,6 @@ import org.apache.beam.sdk.PipelineResult;
 import org.apache.beam.sdk.PipelineRunner;
 import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.options.StreamingOptions;
-import picocli.CommandLine.Model.CommandSpec;
 
 /**
  * Starts an ingest job on its runner: Dataflow for the cloud, and embedded Flink for a local
@@ -48,17 +46,8 @@ public final class Launch implements Closeable {
         dataflow
             ? new DataflowEngine(options, parameters, project::tables)
             : new FlinkEngine(options, local, runnerChosen);
-    this.job = new IngestJob(parameters, project, files, engine.resumes());
+    this.job = new IngestJob(parameters, project, files, options, engine.resumes());
     engine.check(job);
-    if (job.hasUdf()) {
-      // Building the graph makes the same choice, but a dry run builds none.
-      var unused = TransportChoice.isCrossLanguage(valueOf(parameters, "--udfTransport"), options);
-    }
-  }
-
-  @SuppressWarnings("TypeParameterUnusedInFormals") // As picocli's own getValue.
-  static <T> T valueOf(IngestParameters parameters, String flag) {
-    return CommandSpec.forAnnotatedObject(parameters).findOption(flag).getValue();
   }
 
   public IngestJob job() {

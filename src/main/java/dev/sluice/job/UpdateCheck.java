@@ -33,7 +33,7 @@ final class UpdateCheck {
   UpdateCheck(
       DataflowPipelineOptions options, IngestParameters parameters, Runnable requireSettings) {
     this.options = options;
-    this.disposition = Launch.valueOf(parameters, "--writeDisposition");
+    this.disposition = parameters.writeDisposition();
     this.requireSettings = requireSettings;
   }
 

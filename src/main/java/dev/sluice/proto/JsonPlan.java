@@ -24,7 +24,8 @@ public final class JsonPlan<R> {
   /** Refuses a table that cannot hold the message, whatever the UDF does. */
   public JsonPlan(ProtoSchema schema, PlanSettings settings, RowLayout layout, RowWriter<R> out) {
     MessageTypes types = new MessageTypes(schema, settings);
-    this.fields = new ProtoJsonReaders(types).fields(Binder.bind(types, layout.newSlots(), true));
+    this.fields =
+        new ProtoJsonReaders(types).fields(Binder.bind(types, layout.newPayloadSlots(), true));
     this.out = out;
   }
 

@@ -6,6 +6,7 @@ import com.google.protobuf.Descriptors.Descriptor;
 import dev.sluice.table.RefusedException;
 import dev.sluice.table.Suggestions;
 import java.io.Serializable;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -65,6 +66,18 @@ public final class ProtoSchema implements Serializable {
       pool = new DescriptorPool(descriptorSet);
     }
     return pool;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof ProtoSchema that
+        && messageName.equals(that.messageName)
+        && Arrays.equals(descriptorSet, that.descriptorSet);
+  }
+
+  @Override
+  public int hashCode() {
+    return Arrays.hashCode(descriptorSet);
   }
 
   /** The same schema without its comments, which workers do not need. */

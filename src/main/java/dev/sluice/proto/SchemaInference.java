@@ -1,10 +1,12 @@
 package dev.sluice.proto;
 
+import com.google.common.collect.Maps;
 import dev.sluice.table.Column;
 import dev.sluice.table.Column.Mode;
 import dev.sluice.table.ColumnType;
 import dev.sluice.table.Excerpts;
 import dev.sluice.table.RefusedException;
+import dev.sluice.table.RowLayout;
 import dev.sluice.table.TableSchema;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -33,6 +35,45 @@ public final class SchemaInference {
     return new TableSchema(new SchemaInference(types).columns(types.root(), FieldPath.root(types)));
   }
 
+  /** The table with a column added, at any depth, for each field that has none. */
+  public static TableSchema extend(
+      ProtoSchema schema, PlanSettings settings, RowLayout table, boolean afterUdf) {
+    MessageTypes types = new MessageTypes(schema, settings);
+    Binding.Fields bound = Binder.bind(types, table.newPayloadSlots(), afterUdf);
+    return new TableSchema(
+        new SchemaInference(types)
+            .extend(table.schema().columns(), bound, types.root(), FieldPath.root(types)));
+  }
+
+  private List<Column> extend(
+      List<Column> existing, Binding.Fields fields, MessageType type, FieldPath path) {
+    enclosing.push(type);
+    Map<String, Binding> bindings =
+        Maps.uniqueIndex(fields.bound(), binding -> binding.slot().name());
+    List<Column> columns = new ArrayList<>();
+    for (Column column : existing) {
+      Binding binding = bindings.get(column.name());
+      columns.add(
+          binding == null || binding.record() == null
+              ? column
+              : column.withFields(
+                  extend(
+                      column.fields(),
+                      binding.record(),
+                      binding.field().messageType(),
+                      path.child(binding.field()))));
+    }
+    fields.homeless().forEach(field -> columns.add(describedColumn(field, path)));
+    enclosing.pop();
+    return columns;
+  }
+
+  private Column describedColumn(MessageField field, FieldPath parent) {
+    String comment =
+        Excerpts.of(types.pool.comment(field.descriptor), TableSchema.MAX_DESCRIPTION_LENGTH);
+    return column(field, parent.child(field)).withDescription(comment);
+  }
+
   private List<Column> columns(MessageType type, FieldPath path) {
     // Checked as it grows: types that share types can multiply into billions of columns.
     columnCount += type.fields.length;
@@ -49,9 +90,7 @@ public final class SchemaInference {
       if (twin != null) {
         throw Binder.sharedColumn(twin, field, path.child(twin).toString());
       }
-      String comment =
-          Excerpts.of(types.pool.comment(field.descriptor), TableSchema.MAX_DESCRIPTION_LENGTH);
-      columns.add(column(field, path.child(field)).withDescription(comment));
+      columns.add(describedColumn(field, path));
     }
     enclosing.pop();
     return columns;

@@ -66,6 +66,10 @@ final class WireParser {
     return frame;
   }
 
+  boolean hasUnknownField() {
+    return unknownIn != null;
+  }
+
   /** Describes the payload's first field that the descriptor lacks, or returns null. */
   @Nullable String unknownField() {
     if (unknownIn == null) {

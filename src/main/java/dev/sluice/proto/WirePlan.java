@@ -22,6 +22,8 @@ public final class WirePlan<R> {
   private final MessageType root;
   private final WireParser parser;
   private final IntFunction<R> output;
+  private byte @Nullable [] parsed;
+  private int parsedFrame;
 
   private WirePlan(MessageType root, WireParser parser, IntFunction<R> output) {
     this.root = root;
@@ -36,7 +38,7 @@ public final class WirePlan<R> {
     WireParser parser = new WireParser();
     FieldsWriter fields =
         new CellWriters(new ProtoJsonPrinter(types, parser), settings.ignoreUnknownValues())
-            .fields(Binder.bind(types, layout.newSlots(), false));
+            .fields(Binder.bind(types, layout.newPayloadSlots(), false));
     return new WirePlan<>(
         types.root(),
         parser,
@@ -58,16 +60,36 @@ public final class WirePlan<R> {
 
   /** The layout in which {@link #toRows} writes a table: only unfed columns take their defaults. */
   public static RowLayout layout(ProtoSchema schema, PlanSettings settings, TableSchema table) {
-    List<Slot> slots = RowLayout.of(table, column -> true).newSlots();
+    return layout(schema, settings, table, Set.of());
+  }
+
+  /** The same, where the job fills the {@code reserved} columns itself. */
+  public static RowLayout layout(
+      ProtoSchema schema, PlanSettings settings, TableSchema table, Set<String> reserved) {
+    List<Slot> slots = RowLayout.of(table, column -> true).reserving(reserved).newPayloadSlots();
     Set<String> unfed =
         Binder.bind(new MessageTypes(schema, settings), slots, false).unfed().stream()
             .map(Slot::name)
             .collect(toSet());
-    return RowLayout.of(table, column -> unfed.contains(column.name()));
+    return RowLayout.of(table, column -> unfed.contains(column.name())).reserving(reserved);
   }
 
   public R convert(byte[] payload) {
-    return output.apply(parser.parse(root, payload));
+    int frame = payload == parsed ? parsedFrame : parser.parse(root, payload);
+    parsed = null;
+    return output.apply(frame);
+  }
+
+  /** False for a payload that does not parse. Converting this very array next parses it no more. */
+  public boolean hasUnknownField(byte[] payload) {
+    parsed = null;
+    try {
+      parsedFrame = parser.parse(root, payload);
+    } catch (MalformedMessageException e) {
+      return false;
+    }
+    parsed = payload;
+    return parser.hasUnknownField();
   }
 
   /** Describes a field of the last payload that the descriptor lacks, or returns null. */

@@ -1,11 +1,17 @@
 package dev.sluice.table;
 
+import com.google.common.collect.ImmutableMap;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** One column of a table. Only a RECORD has fields. */
+/**
+ * One column of a table. Only a RECORD has fields.
+ *
+ * @param passedOn what Sluice does not read but a new table must get, such as policy tags: JSON by
+ *     key
+ */
 public record Column(
     String name,
     ColumnType type,
@@ -13,9 +19,9 @@ public record Column(
     List<Column> fields,
     String description,
     @Nullable String defaultExpression,
-    Bounds bounds)
+    Bounds bounds,
+    ImmutableMap<String, String> passedOn)
     implements Serializable {
-
   public enum Mode {
     NULLABLE,
     REQUIRED,
@@ -35,7 +41,8 @@ public record Column(
   }
 
   public static Column of(String name, ColumnType type) {
-    return new Column(name, type, Mode.NULLABLE, List.of(), "", null, Bounds.NONE);
+    return new Column(
+        name, type, Mode.NULLABLE, List.of(), "", null, Bounds.NONE, ImmutableMap.of());
   }
 
   public static Column record(String name, List<Column> fields) {
@@ -48,15 +55,18 @@ public record Column(
   }
 
   public Column withMode(Mode newMode) {
-    return new Column(name, type, newMode, fields, description, defaultExpression, bounds);
+    return new Column(
+        name, type, newMode, fields, description, defaultExpression, bounds, passedOn);
   }
 
   public Column withFields(List<Column> newFields) {
-    return new Column(name, type, mode, newFields, description, defaultExpression, bounds);
+    return new Column(
+        name, type, mode, newFields, description, defaultExpression, bounds, passedOn);
   }
 
   public Column withDescription(String newDescription) {
-    return new Column(name, type, mode, fields, newDescription, defaultExpression, bounds);
+    return new Column(
+        name, type, mode, fields, newDescription, defaultExpression, bounds, passedOn);
   }
 
   public boolean repeated() {

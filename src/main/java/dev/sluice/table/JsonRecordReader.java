@@ -2,6 +2,7 @@ package dev.sluice.table;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.google.common.collect.Iterables;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -24,7 +25,7 @@ public final class JsonRecordReader implements JsonValueReader {
   public JsonRecordReader(List<Slot> slots, boolean ignoreUnknownKeys) {
     this.slots = slots;
     this.mindingNull = slots.stream().filter(Slot::mindsNull).toArray(Slot[]::new);
-    this.written = new boolean[slots.size()];
+    this.written = new boolean[slots.isEmpty() ? 0 : Iterables.getLast(slots).index + 1];
     this.unknownKey =
         ignoreUnknownKeys
             ? (in, out) -> in.skipChildren()

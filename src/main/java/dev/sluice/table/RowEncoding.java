@@ -1,6 +1,8 @@
 package dev.sluice.table;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.primitives.Bytes;
+import java.util.Arrays;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +34,24 @@ public enum RowEncoding {
       case STORAGE_WRITE -> new StorageRowWriter(sink);
       case INSERT_ALL -> new JsonRowWriter(sink);
     };
+  }
+
+  /**
+   * One row with the columns of two. The limit on a row leaves room in a request for a second of up
+   * to 512 KB.
+   */
+  public byte[] join(byte[] first, byte[] second) {
+    if (this == STORAGE_WRITE) {
+      return Bytes.concat(first, second);
+    }
+    if (first.length == 2 || second.length == 2) {
+      return first.length == 2 ? second : first;
+    }
+    // {"a":1} and {"b":2} overlap at the braces, which become a comma.
+    byte[] joined = Arrays.copyOf(first, first.length + second.length - 1);
+    System.arraycopy(second, 0, joined, first.length - 1, second.length);
+    joined[first.length - 1] = ',';
+    return joined;
   }
 
   /** Reads rows back, on one thread, into the values that {@link ValueRowWriter} describes. */

@@ -9,8 +9,12 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.util.RawValue;
 import com.google.common.base.Enums;
 import com.google.common.base.Strings;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
 import dev.sluice.table.Column.Bounds;
 import dev.sluice.table.Column.Mode;
 import java.io.IOException;
@@ -27,6 +31,9 @@ public final class SchemaJson {
           .enable(JsonReadFeature.ALLOW_TRAILING_COMMA, JsonReadFeature.ALLOW_JAVA_COMMENTS)
           .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
           .build();
+
+  private static final ImmutableList<String> PASSED_ON =
+      ImmutableList.of("policyTags", "dataPolicies", "collation", "rangeElementType");
 
   private SchemaJson() {}
 
@@ -95,7 +102,10 @@ public final class SchemaJson {
             member(node, "maxLength").asLong(),
             member(node, "precision").asInt(),
             member(node, "scale").asInt(),
-            member(node, "roundingMode").asText().equalsIgnoreCase("ROUND_HALF_EVEN")));
+            member(node, "roundingMode").asText().equalsIgnoreCase("ROUND_HALF_EVEN")),
+        Maps.toMap(
+            Iterables.filter(PASSED_ON, key -> !member(node, key).isMissingNode()),
+            key -> member(node, key).toString()));
   }
 
   private static RefusedException badWord(String path, String key, String word, Object[] allowed) {
@@ -145,6 +155,7 @@ public final class SchemaJson {
       if (bounds.roundHalfEven()) {
         node.put("roundingMode", "ROUND_HALF_EVEN");
       }
+      column.passedOn().forEach((key, json) -> node.putRawValue(key, new RawValue(json)));
       if (!column.fields().isEmpty()) {
         node.set("fields", toJson(column.fields()));
       }

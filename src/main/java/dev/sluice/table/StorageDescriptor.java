@@ -6,6 +6,7 @@ import com.google.protobuf.DescriptorProtos.FieldDescriptorProto;
 import com.google.protobuf.DescriptorProtos.FieldOptions;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.UnknownFieldSet;
+import com.google.protobuf.UnsafeByteOperations;
 import com.google.protobuf.WireFormat;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -17,6 +18,9 @@ public final class StorageDescriptor {
   /** The field option {@code google.cloud.bigquery.storage.v1.column_name}. */
   private static final int COLUMN_NAME_OPTION = 454_943_157;
 
+  private static final int CHANGE_TYPE_FIELD = TableSchema.MAX_COLUMNS + 1;
+  private static final int CHANGE_SEQUENCE_FIELD = TableSchema.MAX_COLUMNS + 2;
+
   private StorageDescriptor() {}
 
   /** A self-contained proto2 descriptor of the schema's rows. */
@@ -24,6 +28,39 @@ public final class StorageDescriptor {
     DescriptorProto.Builder root = DescriptorProto.newBuilder().setName("Row");
     addFields(root, schema.columns(), root);
     return root.build();
+  }
+
+  /**
+   * The same, followed by the two fields of change data capture that {@link #withChange} writes.
+   */
+  public static DescriptorProto ofChanges(TableSchema schema, boolean sequenced) {
+    DescriptorProto.Builder root = of(schema).toBuilder();
+    for (String name :
+        sequenced ? List.of("_CHANGE_TYPE", "_CHANGE_SEQUENCE_NUMBER") : List.of("_CHANGE_TYPE")) {
+      root.addFieldBuilder()
+          .setName(name)
+          .setNumber(name.equals("_CHANGE_TYPE") ? CHANGE_TYPE_FIELD : CHANGE_SEQUENCE_FIELD)
+          .setType(FieldDescriptorProto.Type.TYPE_STRING)
+          .setLabel(FieldDescriptorProto.Label.LABEL_OPTIONAL);
+    }
+    return root.build();
+  }
+
+  /** Makes a row an upsert or a deletion. {@code sequence} is empty where changes have none. */
+  public static ByteString withChange(byte[] row, boolean delete, String sequence) {
+    UnknownFieldSet.Builder change =
+        UnknownFieldSet.newBuilder()
+            .addField(CHANGE_TYPE_FIELD, text(delete ? "DELETE" : "UPSERT"));
+    if (!sequence.isEmpty()) {
+      change.addField(CHANGE_SEQUENCE_FIELD, text(sequence));
+    }
+    return UnsafeByteOperations.unsafeWrap(row).concat(change.build().toByteString());
+  }
+
+  private static UnknownFieldSet.Field text(String value) {
+    return UnknownFieldSet.Field.newBuilder()
+        .addLengthDelimited(ByteString.copyFromUtf8(value))
+        .build();
   }
 
   private static void addFields(
@@ -43,13 +80,13 @@ public final class StorageDescriptor {
                       ? FieldDescriptorProto.Label.LABEL_REPEATED
                       : FieldDescriptorProto.Label.LABEL_OPTIONAL);
       if (PLAIN_NAME.matcher(column.name()).matches()) {
-        field.setName(Column.fold(column.name()));
+        field.setName(column.name());
       } else {
         field.setName(placeholder(i + 1, columns)).setOptions(columnName(column.name()));
       }
       if (column.type() == ColumnType.RECORD) {
-        // Field names are lower case, so they cannot clash with this.
-        String name = "Record" + root.getNestedTypeCount();
+        // No column may have this prefix, so no field's name can clash with it.
+        String name = "__ROOT__Record" + root.getNestedTypeCount();
         field.setTypeName(name);
         addFields(root.addNestedTypeBuilder().setName(name), column.fields(), root);
       }
@@ -66,12 +103,10 @@ public final class StorageDescriptor {
   }
 
   private static FieldOptions columnName(String name) {
-    UnknownFieldSet.Field value =
-        UnknownFieldSet.Field.newBuilder()
-            .addLengthDelimited(ByteString.copyFromUtf8(name))
-            .build();
+
     return FieldOptions.newBuilder()
-        .setUnknownFields(UnknownFieldSet.newBuilder().addField(COLUMN_NAME_OPTION, value).build())
+        .setUnknownFields(
+            UnknownFieldSet.newBuilder().addField(COLUMN_NAME_OPTION, text(name)).build())
         .build();
   }
 

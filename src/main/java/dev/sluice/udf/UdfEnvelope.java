@@ -12,20 +12,27 @@ import java.util.function.BiConsumer;
  * state. Running jobs hold this form, so changing it breaks {@code --update}.
  *
  * <pre>
- * request = UDF as JSON, batch, receipt * count
+ * request = UDF as JSON, fallback UDF or nothing, batch, receipt * count
  * reply   = results, receipt * (the number of results)
  * </pre>
  *
  * Each part has its length before it, as a text of {@link UdfBatchCodec} does. A receipt is the
  * sender's own bytes, which come back unread beside the result of their input. A request has as
- * many replies as it takes to bound their size.
+ * many replies as it takes to bound their size. The fallback is for a new worker on which a
+ * reloaded UDF does not load.
  */
 public final class UdfEnvelope {
   private UdfEnvelope() {}
 
-  public static byte[] encodeRequest(Udf udf, List<UdfInput> inputs, List<byte[]> receipts) {
+  public static byte[] encodeRequest(
+      Udf udf, Udf fallback, List<UdfInput> inputs, List<byte[]> receipts) {
     checkArgument(inputs.size() == receipts.size(), "each input needs one receipt");
-    List<byte[]> parts = new ArrayList<>(List.of(udf.toJson(), UdfBatchCodec.encodeBatch(inputs)));
+    List<byte[]> parts =
+        new ArrayList<>(
+            List.of(
+                udf.toJson(),
+                fallback.equals(udf) ? new byte[0] : fallback.toJson(),
+                UdfBatchCodec.encodeBatch(inputs)));
     parts.addAll(receipts);
     long size = parts.stream().mapToLong(part -> Integer.BYTES + part.length).sum();
     ByteBuffer request = ByteBuffer.allocate(Math.toIntExact(size));

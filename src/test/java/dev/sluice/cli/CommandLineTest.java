@@ -116,7 +116,14 @@ class CommandLineTest {
       cloud.bigQuery.createTable(Events.TABLE, "[{\"name\": \"ID\", \"type\": \"STRING\"}]");
       Path message = Files.write(folder.resolve("one.bin"), event("id: 7"));
 
-      assertThat(Sluice.run("preview", Events.jobFlags(folder), cloud.flags(), message).jsonLines())
+      assertThat(
+              Sluice.run(
+                      "preview",
+                      Events.jobFlags(folder),
+                      cloud.flags(),
+                      "--createDisposition=CREATE_NEVER",
+                      message)
+                  .jsonLines())
           .containsExactly(json("{'rows': [{'ID': '7'}]}"));
       assertThat(Sluice.run("show", Events.TABLE, "--format=table", cloud.flags()).ok().out())
           .isEqualTo("ID\n--\n");

@@ -107,7 +107,10 @@ final class ParameterForm {
               optional("udfRequirements", "Requirements file", FILE).under(UDF_FILE, ""),
               optional("udfTimeoutSec", "Seconds allowed for a message", NUMBER)
                   .under(UDF_FILE, ""),
-              optional("udfReloadIntervalMinutes", "Minutes between reloads of the file", NUMBER)
+              optional(
+                      "udfReloadIntervalMinutes",
+                      "Minutes between reloads of the file",
+                      kind("NUMBER", "[0-9]+([.][0-9]+)?"))
                   .under(UDF_FILE, ""),
               optional(
                       "udfTransport",

@@ -2,6 +2,7 @@ package dev.sluice.table;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.ImmutableMap;
 import dev.sluice.table.Column.Bounds;
 import dev.sluice.table.Column.Mode;
 import java.util.ArrayDeque;
@@ -50,6 +51,13 @@ public final class Schemas {
   public static Column withDefault(String text, String expression) {
     Column column = parse(text).columns().get(0);
     return new Column(
-        column.name(), column.type(), column.mode(), column.fields(), "", expression, Bounds.NONE);
+        column.name(),
+        column.type(),
+        column.mode(),
+        column.fields(),
+        "",
+        expression,
+        Bounds.NONE,
+        ImmutableMap.of());
   }
 }

@@ -98,7 +98,7 @@ class StorageEncodingTest {
   void aFlexibleNamesPlaceholderAvoidsOtherColumns() {
     assertThat(Rows.storageType(Schemas.parse("a-b STRING, Flexible_Column_1 STRING")).getFields())
         .extracting(FieldDescriptor::getName)
-        .containsExactly("flexible_column_1_", "flexible_column_1");
+        .containsExactly("flexible_column_1_", "Flexible_Column_1");
   }
 
   @Test

@@ -3,6 +3,7 @@ package dev.sluice.table;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.collect.ImmutableMap;
 import dev.sluice.table.Column.Bounds;
 import dev.sluice.table.Column.Mode;
 import java.util.ArrayList;
@@ -28,7 +29,7 @@ class ValuesTest {
   }
 
   private static Column bounded(ColumnType type, Bounds bounds) {
-    return new Column("c", type, Mode.NULLABLE, List.of(), "", null, bounds);
+    return new Column("c", type, Mode.NULLABLE, List.of(), "", null, bounds, ImmutableMap.of());
   }
 
   @ParameterizedTest(name = "{0} {1}")

@@ -86,6 +86,14 @@ class UdfEnvelopeTest {
   }
 
   @Test
+  void aNewWorkerFallsBackToTheFunctionOfTheLaunch() throws Exception {
+    Answers answers =
+        answer(requestWithFallback("def transform(", COUNTING.formatted("launch"), "a"));
+
+    assertThat(answers.replies()).containsExactly(List.of("a: launch 1"));
+  }
+
+  @Test
   void withNoFunctionAtAllTheBundleFailsAndNoMessageIsBlamed() throws Exception {
     Answers answers = answer(request("import absent", "a"));
 
@@ -96,9 +104,14 @@ class UdfEnvelopeTest {
 
   /** Each message is its own receipt. */
   private static String request(String source, String... messages) {
+    return requestWithFallback(source, source, messages);
+  }
+
+  private static String requestWithFallback(String source, String fallback, String... messages) {
     List<byte[]> receipts = Stream.of(messages).map(text -> text.getBytes(UTF_8)).toList();
     return Base64.getEncoder()
-        .encodeToString(UdfEnvelope.encodeRequest(udf(source), inputs(messages), receipts));
+        .encodeToString(
+            UdfEnvelope.encodeRequest(udf(source), udf(fallback), inputs(messages), receipts));
   }
 
   private Answers answer(String... requests) throws IOException, InterruptedException {

@@ -1,19 +1,23 @@
 package dev.sluice.io.gcp;
 
+import com.google.api.services.bigquery.Bigquery;
 import com.google.api.services.pubsub.Pubsub;
 import com.google.api.services.pubsub.model.PublishRequest;
 import com.google.api.services.pubsub.model.PubsubMessage;
+import com.google.api.services.pubsub.model.Topic;
 import dev.sluice.io.DeadLetterFormat;
 import dev.sluice.io.Destination;
 import dev.sluice.io.Message;
 import dev.sluice.io.MessageRows;
 import dev.sluice.io.Project;
 import dev.sluice.io.Publisher;
+import dev.sluice.io.Subscriber;
 import dev.sluice.io.SubscriptionName;
 import dev.sluice.io.Tables;
 import dev.sluice.io.TopicName;
 import dev.sluice.io.WriteBatches;
 import dev.sluice.table.RefusedException;
+import dev.sluice.table.TableName;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -35,7 +39,7 @@ public final class CloudProject implements Project {
 
   @Override
   public Tables tables() {
-    return new CloudTables(GoogleClients.bigQuery(options));
+    return tablesOpener().open(() -> options);
   }
 
   @Override
@@ -65,26 +69,67 @@ public final class CloudProject implements Project {
   }
 
   @Override
+  public Tables.Opener tablesOpener() {
+    return workerOptions -> new CloudTables(GoogleClients.bigQuery(workerOptions.get()));
+  }
+
+  @Override
+  public Subscriber subscriber(SubscriptionName subscription) {
+    return new CloudSubscriber(GoogleClients.pubsub(options), subscription);
+  }
+
+  @Override
   public Optional<TopicName> topicOf(SubscriptionName subscription) throws IOException {
     Pubsub pubsub = GoogleClients.pubsub(options);
-    try {
-      String topic =
-          GoogleClients.find(
-                  () -> pubsub.projects().subscriptions().get(subscription.toString()).execute())
-              .orElseThrow(
-                  () ->
-                      new RefusedException(
-                          "%s does not exist; create it with: gcloud pubsub subscriptions create %s --topic=TOPIC"
-                              .formatted(subscription, subscription)))
-              .getTopic();
-      // A subscription outlives its topic, and then names "_deleted-topic_".
-      return topic.startsWith("projects/") ? Optional.of(TopicName.parse(topic)) : Optional.empty();
-    } catch (GoogleClients.ServiceException e) {
-      // The subscriber role may read a subscription's messages, but not its settings.
-      if (e.status == 403) {
-        return Optional.empty();
+    String topic =
+        GoogleClients.find(
+                () -> pubsub.projects().subscriptions().get(subscription.toString()).execute())
+            .orElseThrow(
+                () ->
+                    new RefusedException(
+                        "%1$s does not exist; create it with: gcloud pubsub subscriptions create %1$s --topic=TOPIC"
+                            .formatted(subscription)))
+            .getTopic();
+    // A subscription outlives its topic, and then names "_deleted-topic_".
+    return topic.startsWith("projects/") ? Optional.of(TopicName.parse(topic)) : Optional.empty();
+  }
+
+  @Override
+  public void checkKeepsMessages(TopicName topic) throws IOException {
+    Pubsub.Projects.Topics topics = GoogleClients.pubsub(options).projects().topics();
+    String subscribe =
+        "gcloud pubsub subscriptions create projects/%s/subscriptions/%s --topic=%s --expiration-period=never"
+            .formatted(topic.project(), topic.id(), topic);
+    Topic found =
+        GoogleClients.find(() -> topics.get(topic.toString()).execute())
+            .orElseThrow(
+                () ->
+                    new RefusedException(
+                        "%1$s does not exist; create it with: gcloud pubsub topics create %1$s && %2$s"
+                            .formatted(topic, subscribe)));
+    if (found.getMessageRetentionDuration() == null) {
+      List<String> subscriptions =
+          GoogleClients.call(() -> topics.subscriptions().list(topic.toString()).execute())
+              .getSubscriptions();
+      if (subscriptions == null || subscriptions.isEmpty()) {
+        throw new RefusedException(
+            topic
+                + " has no subscription and no retention, so Pub/Sub would discard its messages;"
+                + " add one with: "
+                + subscribe);
       }
-      throw e;
+    }
+  }
+
+  @Override
+  public void checkDataset(TableName table) throws IOException {
+    Bigquery bigQuery = GoogleClients.bigQuery(options);
+    if (GoogleClients.find(
+            () -> bigQuery.datasets().get(table.project(), table.dataset()).execute())
+        .isEmpty()) {
+      throw new RefusedException(
+          "dataset %1$s:%2$s does not exist; create it with: bq mk --dataset %1$s:%2$s"
+              .formatted(table.project(), table.dataset()));
     }
   }
 
@@ -101,13 +146,13 @@ public final class CloudProject implements Project {
           new WriteBatches(
               destination,
               letters,
-              workerOptions ->
+              (workerOptions, layout) ->
                   new InsertAllSink(GoogleClients.bigQuery(workerOptions), destination));
       case AT_LEAST_ONCE ->
           new WriteBatches(
               destination,
               letters,
-              workerOptions -> new DefaultStreamSink(workerOptions, destination));
+              (workerOptions, layout) -> new DefaultStreamSink(workerOptions, destination, layout));
       case EXACTLY_ONCE -> new WriteExactlyOnce(destination, letters);
     };
   }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.api.services.bigquery.Bigquery;
+import com.google.api.services.bigquery.BigqueryRequest;
 import com.google.api.services.bigquery.model.JobReference;
 import com.google.api.services.bigquery.model.QueryRequest;
 import com.google.api.services.bigquery.model.QueryResponse;
@@ -13,8 +14,8 @@ import com.google.api.services.bigquery.model.TableReference;
 import dev.sluice.io.Tables;
 import dev.sluice.table.RefusedException;
 import dev.sluice.table.RowLayout;
-import dev.sluice.table.SchemaJson;
 import dev.sluice.table.Slot;
+import dev.sluice.table.TableDefinition;
 import dev.sluice.table.TableName;
 import dev.sluice.table.TableSchema;
 import dev.sluice.table.ValueRowWriter;
@@ -38,21 +39,59 @@ final class CloudTables implements Tables {
   }
 
   @Override
-  public Optional<TableSchema> schema(TableName table) throws IOException {
-    Optional<Table> found =
+  public Optional<TableDefinition> describe(TableName table) throws IOException {
+    return resource(table).map(TableDefinition::fromResource);
+  }
+
+  private Optional<JsonNode> resource(TableName table) throws IOException {
+    Optional<JsonNode> found =
         GoogleClients.find(
-            () -> bigQuery.tables().get(table.project(), table.dataset(), table.table()).execute());
-    if (found.isEmpty()) {
-      return Optional.empty();
-    }
-    if (found.get().getSchema() == null || found.get().getSchema().getFields() == null) {
+            () -> read(bigQuery.tables().get(table.project(), table.dataset(), table.table())));
+    if (found.filter(resource -> resource.at("/schema/fields").isEmpty()).isPresent()) {
       throw new RefusedException(
           table
               + " has no columns; give it some with `bq update`, or delete it so that Sluice can"
               + " create it");
     }
-    return Optional.of(
-        SchemaJson.parse(bigQuery.getJsonFactory().toByteArray(found.get().getSchema())));
+    return found;
+  }
+
+  private static JsonNode read(BigqueryRequest<?> request) throws IOException {
+    try (InputStream in = request.executeUnparsed().getContent()) {
+      return JSON.readTree(in);
+    }
+  }
+
+  private Table toModel(JsonNode resource) throws IOException {
+    return bigQuery.getJsonFactory().fromString(resource.toString(), Table.class);
+  }
+
+  /** The etag makes the later of two racing workers read the table again, and so undo nothing. */
+  @Override
+  public TableSchema addColumns(TableName table, TableSchema wanted) throws IOException {
+    while (true) {
+      JsonNode resource =
+          resource(table).orElseThrow(() -> new IOException("table " + table + " does not exist"));
+      if (!TableDefinition.addMissingColumns(resource, wanted)) {
+        return TableDefinition.fromResource(resource).schema();
+      }
+      Bigquery.Tables.Patch patch =
+          bigQuery
+              .tables()
+              .patch(
+                  table.project(),
+                  table.dataset(),
+                  table.table(),
+                  toModel(JSON.createObjectNode().set("schema", resource.path("schema"))));
+      patch.getRequestHeaders().setIfMatch(resource.path("etag").asText());
+      try {
+        return TableDefinition.fromResource(GoogleClients.call(() -> read(patch))).schema();
+      } catch (GoogleClients.ServiceException e) {
+        if (e.status != 412) {
+          throw e;
+        }
+      }
+    }
   }
 
   /** The table's own row count leaves out rows that were streamed lately, so this asks for one. */
@@ -62,20 +101,9 @@ final class CloudTables implements Tables {
   }
 
   @Override
-  public void create(TableName table, TableSchema schema) throws IOException {
-    Table resource =
-        new Table()
-            .setTableReference(
-                new TableReference()
-                    .setProjectId(table.project())
-                    .setDatasetId(table.dataset())
-                    .setTableId(table.table()))
-            .setSchema(
-                bigQuery
-                    .getJsonFactory()
-                    .fromString(
-                        JSON.createObjectNode().set("fields", SchemaJson.toJson(schema)).toString(),
-                        com.google.api.services.bigquery.model.TableSchema.class));
+  public void create(TableName table, TableDefinition definition) throws IOException {
+    Table resource = toModel(definition.toResource()).setTableReference(reference(table));
+
     try {
       GoogleClients.call(
           () -> bigQuery.tables().insert(table.project(), table.dataset(), resource).execute());
@@ -133,19 +161,21 @@ final class CloudTables implements Tables {
 
   private JsonNode page(TableName table, long rows, @Nullable String token) throws IOException {
     return GoogleClients.call(
-        () -> {
-          try (InputStream in =
-              bigQuery
-                  .tabledata()
-                  .list(table.project(), table.dataset(), table.table())
-                  .setMaxResults(rows)
-                  .setPageToken(token)
-                  .set("formatOptions.useInt64Timestamp", true)
-                  .executeUnparsed()
-                  .getContent()) {
-            return JSON.readTree(in);
-          }
-        });
+        () ->
+            read(
+                bigQuery
+                    .tabledata()
+                    .list(table.project(), table.dataset(), table.table())
+                    .setMaxResults(rows)
+                    .setPageToken(token)
+                    .set("formatOptions.useInt64Timestamp", true)));
+  }
+
+  static TableReference reference(TableName table) {
+    return new TableReference()
+        .setProjectId(table.project())
+        .setDatasetId(table.dataset())
+        .setTableId(table.table());
   }
 
   /** A row is {@code {"f": [{"v": VALUE}, ...]}}, with every scalar as text. */

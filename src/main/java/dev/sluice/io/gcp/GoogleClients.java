@@ -2,7 +2,9 @@ package dev.sluice.io.gcp;
 
 import com.google.api.client.googleapis.json.GoogleJsonError;
 import com.google.api.client.googleapis.json.GoogleJsonResponseException;
+import com.google.api.client.http.HttpRequest;
 import com.google.api.client.http.HttpRequestInitializer;
+import com.google.api.client.http.HttpResponse;
 import com.google.api.client.http.HttpResponseException;
 import com.google.api.gax.core.FixedCredentialsProvider;
 import com.google.api.gax.core.NoCredentialsProvider;
@@ -18,6 +20,7 @@ import dev.failsafe.Failsafe;
 import dev.failsafe.FailsafeException;
 import dev.failsafe.RetryPolicy;
 import dev.failsafe.function.CheckedSupplier;
+import dev.sluice.io.PermissionDeniedException;
 import dev.sluice.table.RefusedException;
 import io.grpc.ManagedChannelBuilder;
 import java.io.IOException;
@@ -28,6 +31,7 @@ import org.apache.beam.sdk.extensions.gcp.util.Transport;
 import org.apache.beam.sdk.io.gcp.bigquery.BigQueryOptions;
 import org.apache.beam.sdk.io.gcp.pubsub.PubsubOptions;
 import org.apache.beam.sdk.options.PipelineOptions;
+import org.jspecify.annotations.Nullable;
 
 /** Google's clients, with the credentials and endpoints of a job's options. */
 final class GoogleClients {
@@ -37,11 +41,7 @@ final class GoogleClients {
 
   private static final RetryPolicy<Object> BRIEF_RETRIES =
       RetryPolicy.builder()
-          .handleIf(
-              failure ->
-                  failure instanceof HttpResponseException http
-                      ? http.getStatusCode() == 429 || http.getStatusCode() >= 500
-                      : failure instanceof IOException)
+          .handleIf(GoogleClients::isPassing)
           .withMaxRetries(4)
           .withBackoff(Duration.ofMillis(200), Duration.ofSeconds(3))
           .build();
@@ -109,13 +109,40 @@ final class GoogleClients {
     return credentials;
   }
 
+  /** BigQuery answers 403 for a rate limit as well as for a lack of permission. */
+  private static boolean isPassing(@Nullable Throwable failure) {
+    if (failure instanceof HttpResponseException http) {
+      return http.getStatusCode() == 429
+          || http.getStatusCode() >= 500
+          || Strings.nullToEmpty(http.getContent())
+              .matches("(?s).*\"(rateLimit|quota)Exceeded\".*");
+    }
+    return failure instanceof IOException;
+  }
+
+  /** Sends a request that was built by hand, failing as one of a generated client does. */
+  static HttpResponse execute(HttpRequest request) throws IOException {
+    HttpResponse response =
+        request
+            .setParser(Transport.getJsonFactory().createJsonObjectParser())
+            .setThrowExceptionOnExecuteError(false)
+            .execute();
+    if (!response.isSuccessStatusCode()) {
+      throw GoogleJsonResponseException.from(Transport.getJsonFactory(), response);
+    }
+    return response;
+  }
+
   /** Makes a call that is safe to repeat, riding out a short fault. */
   static <T> T call(CheckedSupplier<T> request) throws IOException {
     try {
       return Failsafe.with(BRIEF_RETRIES).get(request);
     } catch (FailsafeException e) {
       if (e.getCause() instanceof GoogleJsonResponseException response) {
-        throw new ServiceException(response);
+        ServiceException refusal = new ServiceException(response);
+        throw response.getStatusCode() == 403 && !isPassing(response)
+            ? new PermissionDeniedException(String.valueOf(refusal.getMessage()))
+            : refusal;
       }
       throw new IOException(e.getCause());
     }

@@ -9,7 +9,6 @@ import com.google.api.client.googleapis.json.GoogleJsonResponseException;
 import com.google.api.client.http.ByteArrayContent;
 import com.google.api.client.http.GenericUrl;
 import com.google.api.client.http.HttpRequest;
-import com.google.api.client.http.HttpResponse;
 import com.google.api.services.bigquery.Bigquery;
 import com.google.api.services.bigquery.model.ErrorProto;
 import com.google.api.services.bigquery.model.TableDataInsertAllRequest;
@@ -30,6 +29,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.BiConsumer;
 import java.util.zip.Deflater;
@@ -93,16 +93,22 @@ final class InsertAllSink implements RowSink {
     String reason = "";
     for (InsertErrors failure : failures) {
       Row row = pending.get(Math.toIntExact(failure.getIndex()));
-      if (InsertRetryPolicy.retryTransientErrors()
-          .shouldRetry(new InsertRetryPolicy.Context(failure))) {
+      List<ErrorProto> errors = requireNonNullElse(failure.getErrors(), List.of());
+      // Rows hold only the table's own columns, so this is a new column that is not yet visible.
+      Optional<ErrorProto> missingColumn =
+          errors.stream()
+              .filter(error -> Strings.nullToEmpty(error.getMessage()).startsWith("no such field"))
+              .findFirst();
+      if (missingColumn.isPresent()
+          || InsertRetryPolicy.retryTransientErrors()
+              .shouldRetry(new InsertRetryPolicy.Context(failure))) {
         again.add(row);
         reason =
-            failure.getErrors() == null
-                ? reason
-                : failure.getErrors().stream().map(ErrorProto::getReason).collect(joining(", "));
+            missingColumn
+                .map(ErrorProto::getMessage)
+                .orElse(errors.stream().map(ErrorProto::getReason).collect(joining(", ")));
       } else {
-        refused.accept(
-            row, failure.getErrors().stream().map(InsertAllSink::describe).collect(joining("; ")));
+        refused.accept(row, errors.stream().map(InsertAllSink::describe).collect(joining("; ")));
       }
     }
     pending.clear();
@@ -125,16 +131,11 @@ final class InsertAllSink implements RowSink {
             .getRequestFactory()
             .buildPostRequest(url, new ByteArrayContent("application/json", compressedBody(rows)));
     request.getHeaders().setContentEncoding("gzip");
-    HttpResponse response =
-        request
-            .setParser(bigQuery.getObjectParser())
-            .setThrowExceptionOnExecuteError(false)
-            .execute();
-    if (!response.isSuccessStatusCode()) {
-      throw new GoogleClients.ServiceException(
-          GoogleJsonResponseException.from(bigQuery.getJsonFactory(), response));
+    try {
+      return GoogleClients.execute(request).parseAs(TableDataInsertAllResponse.class);
+    } catch (GoogleJsonResponseException e) {
+      throw new GoogleClients.ServiceException(e);
     }
-    return response.parseAs(TableDataInsertAllResponse.class);
   }
 
   private byte[] compressedBody(List<Row> rows) throws IOException {

@@ -5,6 +5,7 @@ import com.google.cloud.bigquery.storage.v1.BigQueryWriteClient;
 import com.google.cloud.bigquery.storage.v1.Exceptions;
 import com.google.cloud.bigquery.storage.v1.ProtoRows;
 import com.google.cloud.bigquery.storage.v1.StreamWriter;
+import dev.sluice.io.Destination;
 import dev.sluice.table.RowLayout;
 import dev.sluice.table.TableName;
 import io.grpc.StatusRuntimeException;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * hundreds of them, and BigQuery rations connections.
  */
 final class SharedWriter {
-  private record Key(long job, TableName table, RowLayout layout) {}
+  private record Key(long job, Destination destination, RowLayout layout) {}
 
   private static final Map<Key, SharedWriter> OPEN = new HashMap<>();
 
@@ -36,11 +37,11 @@ final class SharedWriter {
   }
 
   /** Each call needs a {@link #release}. */
-  static SharedWriter acquire(PipelineOptions options, TableName table, RowLayout layout) {
+  static SharedWriter acquire(PipelineOptions options, Destination destination, RowLayout layout) {
     synchronized (OPEN) {
       SharedWriter shared =
           OPEN.computeIfAbsent(
-              new Key(options.getOptionsId(), table, layout),
+              new Key(options.getOptionsId(), destination, layout),
               key -> new SharedWriter(key, options));
       shared.users++;
       return shared;
@@ -78,13 +79,14 @@ final class SharedWriter {
       client = GoogleClients.storageWrite(options);
     }
     if (writer == null) {
-      TableName table = key.table();
+      TableName table = key.destination().table();
       writer =
           StreamWriters.open(
               client,
               "projects/%s/datasets/%s/tables/%s/streams/_default"
                   .formatted(table.project(), table.dataset(), table.table()),
-              key.layout());
+              key.layout(),
+              key.destination().upserts());
     }
     return writer;
   }

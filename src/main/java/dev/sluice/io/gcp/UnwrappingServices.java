@@ -63,7 +63,7 @@ final class UnwrappingServices extends BigQueryServicesImpl {
     public StreamAppendClient getStreamAppendClient(
         String stream, DescriptorProto envelope, boolean pooled, MissingValueInterpretation missing)
         throws IOException {
-      return new Appender(StreamWriters.open(client, stream, layout));
+      return new Appender(StreamWriters.open(client, stream, layout, null));
     }
 
     @Override

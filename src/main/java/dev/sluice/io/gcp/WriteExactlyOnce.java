@@ -3,19 +3,18 @@ package dev.sluice.io.gcp;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.api.services.bigquery.model.TableFieldSchema;
-import com.google.api.services.bigquery.model.TableReference;
 import com.google.protobuf.BytesValue;
 import dev.sluice.io.Counters;
 import dev.sluice.io.DeadLetter;
 import dev.sluice.io.DeadLetterFormat;
 import dev.sluice.io.Destination;
+import dev.sluice.io.Latency;
 import dev.sluice.io.Message;
 import dev.sluice.io.MessageCoder;
 import dev.sluice.io.MessageRows;
 import dev.sluice.io.Outages;
 import dev.sluice.io.PubsubLimits;
 import dev.sluice.io.SpillFolder;
-import dev.sluice.table.TableName;
 import java.io.IOException;
 import java.util.Base64;
 import java.util.List;
@@ -81,14 +80,10 @@ final class WriteExactlyOnce extends PTransform<PCollection<MessageRows>, PColle
   }
 
   private BigQueryIO.Write<BytesValue> storageWrite() {
-    TableName table = destination.table();
+
     BigQueryIO.Write<BytesValue> write =
         BigQueryIO.writeProtos(BytesValue.class)
-            .to(
-                new TableReference()
-                    .setProjectId(table.project())
-                    .setDatasetId(table.dataset())
-                    .setTableId(table.table()))
+            .to(CloudTables.reference(destination.table()))
             .withSchema(
                 new com.google.api.services.bigquery.model.TableSchema()
                     .setFields(
@@ -135,7 +130,9 @@ final class WriteExactlyOnce extends PTransform<PCollection<MessageRows>, PColle
         out.get(ENVELOPES)
             .output(new RowEnvelope(rows.get(i), message.rowNumber(i), spilled, carried).seal());
       }
+      // Beam does not say when a row is committed, so these count the hand-over.
       Counters.WRITTEN.add(rows.size());
+      Latency.record(message, System.currentTimeMillis());
       if (message.unknownField() != null) {
         out.get(COPIES)
             .output(
@@ -172,6 +169,7 @@ final class WriteExactlyOnce extends PTransform<PCollection<MessageRows>, PColle
               destination.refusal(
                   original,
                   envelope.rowNumber(),
+                  destination.layout(),
                   envelope.row(),
                   String.valueOf(error.getErrorMessage()))));
     }

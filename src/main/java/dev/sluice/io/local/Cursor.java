@@ -2,6 +2,10 @@ package dev.sluice.io.local;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
 import dev.sluice.io.TopicName;
 import java.io.IOException;
 import java.io.Serializable;
@@ -9,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 
@@ -17,20 +22,52 @@ import java.util.concurrent.ThreadLocalRandom;
  *
  * @param id random, and new whenever the subscription starts over
  * @param sequence the number of messages before {@code offset}
+ * @param ahead the start and end of each run of bytes past {@code offset} that a replay has
+ *     acknowledged
  */
-record Cursor(int version, long id, String topic, long topicIdentity, long offset, long sequence)
+record Cursor(
+    int version,
+    long id,
+    String topic,
+    long topicIdentity,
+    long offset,
+    long sequence,
+    List<List<Long>> ahead)
     implements Serializable {
   private static final int VERSION = 1;
   private static final ObjectMapper JSON = new ObjectMapper();
 
-  static Cursor atStartOf(TopicName topic, long topicIdentity) {
+  /** The saved cursor, unless there is none or its topic has been made anew. */
+  static Cursor savedOrNew(Path file, TopicName topic, long topicIdentity) throws IOException {
+    return load(file)
+        .filter(saved -> saved.topicIdentity == topicIdentity)
+        .orElse(
+            new Cursor(
+                VERSION,
+                ThreadLocalRandom.current().nextLong(),
+                topic.toString(),
+                topicIdentity,
+                TopicFile.HEADER_BYTES,
+                0,
+                List.of()));
+  }
+
+  RangeSet<Long> acknowledgedAhead() {
+    return TreeRangeSet.create(
+        Lists.transform(ahead, ends -> Range.closedOpen(ends.get(0), ends.get(1))));
+  }
+
+  Cursor withAcknowledgedAhead(RangeSet<Long> runs) {
     return new Cursor(
-        VERSION,
-        ThreadLocalRandom.current().nextLong(),
-        topic.toString(),
+        version,
+        id,
+        topic,
         topicIdentity,
-        TopicFile.HEADER_BYTES,
-        0);
+        offset,
+        sequence,
+        runs.asRanges().stream()
+            .map(run -> List.of(run.lowerEndpoint(), run.upperEndpoint()))
+            .toList());
   }
 
   static Optional<Cursor> load(Path file) throws IOException {
@@ -45,7 +82,14 @@ record Cursor(int version, long id, String topic, long topicIdentity, long offse
   }
 
   Cursor at(long newOffset, long newSequence) {
-    return new Cursor(version, id, topic, topicIdentity, newOffset, newSequence);
+    return new Cursor(
+        version,
+        id,
+        topic,
+        topicIdentity,
+        newOffset,
+        newSequence,
+        ahead.stream().filter(ends -> ends.get(1) > newOffset).toList());
   }
 
   /** Replaces the file in one step. */

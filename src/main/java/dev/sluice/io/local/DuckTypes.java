@@ -34,7 +34,7 @@ final class DuckTypes {
         .collect(joining(", "));
   }
 
-  private static String type(Column column) {
+  static String type(Column column) {
     String element =
         switch (column.type()) {
           // BIGNUMERIC has 76 digits, and DuckDB's DECIMAL 38.

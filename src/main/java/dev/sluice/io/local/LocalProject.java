@@ -9,6 +9,7 @@ import dev.sluice.io.Message;
 import dev.sluice.io.MessageRows;
 import dev.sluice.io.Project;
 import dev.sluice.io.Publisher;
+import dev.sluice.io.Subscriber;
 import dev.sluice.io.SubscriptionName;
 import dev.sluice.io.Tables;
 import dev.sluice.io.TopicName;
@@ -57,6 +58,18 @@ public final class LocalProject implements Project {
   @Override
   public Tables tables() {
     return new LocalTables(folder);
+  }
+
+  @Override
+  public Tables.Opener tablesOpener() {
+    LocalFolder root = folder;
+    return options -> new LocalTables(root);
+  }
+
+  @Override
+  public Subscriber subscriber(SubscriptionName subscription) throws IOException {
+    TopicName topic = topicOf(subscription).orElseThrow();
+    return new LocalSubscriber(folder, subscription, topic, claim(subscription));
   }
 
   @Override
@@ -142,7 +155,7 @@ public final class LocalProject implements Project {
     return new WriteBatches(
         destination,
         letters,
-        options -> new TableSink(root.table(destination.table()), destination));
+        (options, layout) -> new TableSink(root.table(destination.table()), destination, layout));
   }
 
   @Override

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sluice.io.Tables;
 import dev.sluice.table.RowEncoding;
 import dev.sluice.table.RowLayout;
+import dev.sluice.table.TableDefinition;
 import dev.sluice.table.TableName;
 import dev.sluice.table.TableSchema;
 import java.io.BufferedReader;
@@ -24,8 +25,13 @@ import org.jspecify.annotations.Nullable;
 /** The tables of a local project. */
 record LocalTables(LocalFolder folder) implements Tables {
   @Override
-  public Optional<TableSchema> schema(TableName table) throws IOException {
-    return folder.table(table).schema();
+  public Optional<TableDefinition> describe(TableName table) throws IOException {
+    return folder.table(table).describe();
+  }
+
+  @Override
+  public TableSchema addColumns(TableName table, TableSchema wanted) throws IOException {
+    return folder.table(table).addColumns(wanted);
   }
 
   @Override
@@ -42,8 +48,8 @@ record LocalTables(LocalFolder folder) implements Tables {
   }
 
   @Override
-  public void create(TableName table, TableSchema schema) throws IOException {
-    folder.table(table).create(schema);
+  public void create(TableName table, TableDefinition definition) throws IOException {
+    folder.table(table).create(definition);
   }
 
   @Override
@@ -52,7 +58,7 @@ record LocalTables(LocalFolder folder) implements Tables {
     file.write(
         connection -> {
           try (Statement statement = connection.createStatement()) {
-            return statement.execute("TRUNCATE " + file.identifier());
+            return statement.execute("TRUNCATE __sluice.sequences; TRUNCATE " + file.identifier());
           }
         });
   }

@@ -1,5 +1,6 @@
 package dev.sluice.io.local;
 
+import com.google.common.collect.RangeSet;
 import dev.sluice.io.Message;
 import dev.sluice.io.MessageCoder;
 import dev.sluice.io.SubscriptionName;
@@ -65,10 +66,7 @@ final class SubscriptionSource extends UnboundedSource<Message, SubscriptionSour
   private Cursor savedOrNewCursor() throws IOException {
     Path file = folder.cursor(subscription);
     long identity = folder.topic(topic).create().identity();
-    Cursor cursor =
-        Cursor.load(file)
-            .filter(saved -> saved.topicIdentity() == identity)
-            .orElse(Cursor.atStartOf(topic, identity));
+    Cursor cursor = Cursor.savedOrNew(file, topic, identity);
     cursor.save(file);
     return cursor;
   }
@@ -87,6 +85,7 @@ final class SubscriptionSource extends UnboundedSource<Message, SubscriptionSour
     private final Path cursorFile = folder.cursor(subscription);
     private final Cursor start;
     private final TopicFile.Reader messages;
+    private final RangeSet<Long> replayed;
     private long sequence;
     private long acknowledged;
     private @Nullable Message current;
@@ -98,6 +97,7 @@ final class SubscriptionSource extends UnboundedSource<Message, SubscriptionSour
       this.start = start;
       this.messages = folder.topic(topic).readFrom(start.offset());
       this.sequence = start.sequence();
+      this.replayed = start.acknowledgedAhead();
     }
 
     @Override
@@ -109,6 +109,9 @@ final class SubscriptionSource extends UnboundedSource<Message, SubscriptionSour
     public boolean advance() throws IOException {
       if (current == null || sequence % MESSAGES_BETWEEN_STOP_CHECKS == 0) {
         stopping |= Files.exists(folder.stopRequest(subscription));
+      }
+      while (replayed.contains(messages.offset()) && messages.next(null) != null) {
+        sequence++;
       }
       current =
           stopping || ended

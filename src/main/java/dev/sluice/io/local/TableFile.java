@@ -1,11 +1,12 @@
 package dev.sluice.io.local;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.failsafe.Failsafe;
 import dev.failsafe.FailsafeException;
 import dev.failsafe.RetryPolicy;
-import dev.sluice.table.SchemaJson;
+import dev.sluice.table.Column;
+import dev.sluice.table.TableDefinition;
 import dev.sluice.table.TableName;
 import dev.sluice.table.TableSchema;
 import java.io.IOException;
@@ -18,6 +19,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.UUID;
@@ -32,6 +34,7 @@ import org.slf4j.LoggerFactory;
  */
 final class TableFile {
   private static final int VERSION = 1;
+  private static final ObjectMapper JSON = new ObjectMapper();
   private static final Logger LOG = LoggerFactory.getLogger(TableFile.class);
 
   @FunctionalInterface
@@ -52,26 +55,36 @@ final class TableFile {
     return "main." + DuckTypes.quote(name.table());
   }
 
-  Optional<TableSchema> schema() throws IOException {
-    if (!Files.exists(file)) {
-      return Optional.empty();
+  Optional<TableDefinition> describe() throws IOException {
+    return Files.exists(file)
+        ? Optional.of(TableDefinition.fromResource(read(this::resource)))
+        : Optional.empty();
+  }
+
+  /** The table's definition, as BigQuery's table resource. */
+  JsonNode resource(Connection connection) throws SQLException, IOException {
+    try (Statement statement = connection.createStatement();
+        ResultSet row =
+            statement.executeQuery("SELECT version, resource FROM __sluice.definition")) {
+      if (!row.next() || row.getInt(1) != VERSION) {
+        throw FileLocks.newerFormat(file);
+      }
+      return JSON.readTree(row.getString(2));
     }
-    return Optional.of(
-        read(
-            connection -> {
-              try (Statement statement = connection.createStatement();
-                  ResultSet row =
-                      statement.executeQuery("SELECT version, columns FROM __sluice.definition")) {
-                if (!row.next() || row.getInt(1) != VERSION) {
-                  throw FileLocks.newerFormat(file);
-                }
-                return SchemaJson.parse(row.getString(2).getBytes(UTF_8));
-              }
-            }));
+  }
+
+  private static boolean saveResource(Connection connection, JsonNode resource)
+      throws SQLException {
+    try (PreparedStatement insert =
+        connection.prepareStatement("INSERT OR REPLACE INTO __sluice.definition VALUES (?, ?)")) {
+      insert.setInt(1, VERSION);
+      insert.setString(2, resource.toString());
+      return insert.execute();
+    }
   }
 
   /** The file is made under another name, so that a table never exists by halves. */
-  void create(TableSchema schema) throws IOException {
+  void create(TableDefinition definition) throws IOException {
     FileLocks.holding(
         file,
         () -> {
@@ -88,21 +101,53 @@ final class TableFile {
                       "CREATE TABLE "
                           + identifier()
                           + " ("
-                          + DuckTypes.definitions(schema.columns())
+                          + DuckTypes.definitions(definition.schema().columns())
                           + ")");
                   statement.execute(
-                      "CREATE SCHEMA __sluice; CREATE TABLE __sluice.definition (version INTEGER,"
-                          + " columns VARCHAR); "
-                          + WrittenMessages.CREATE);
+                      String.join(
+                          "; ",
+                          "CREATE SCHEMA __sluice",
+                          "CREATE TABLE __sluice.definition (version INTEGER PRIMARY KEY, resource"
+                              + " VARCHAR)",
+                          WrittenMessages.CREATE,
+                          ChangeLog.CREATE));
                 }
-                try (PreparedStatement insert =
-                    connection.prepareStatement("INSERT INTO __sluice.definition VALUES (?, ?)")) {
-                  insert.setInt(1, VERSION);
-                  insert.setString(2, SchemaJson.toJson(schema).toString());
-                  return insert.execute();
-                }
+                return saveResource(connection, definition.toResource());
               });
           return Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        });
+  }
+
+  TableSchema addColumns(TableSchema wanted) throws IOException {
+    return write(
+        connection -> {
+          JsonNode resource = resource(connection);
+          List<Column> before = TableDefinition.fromResource(resource).schema().columns();
+          TableDefinition.addMissingColumns(resource, wanted);
+          TableSchema after = TableDefinition.fromResource(resource).schema();
+          try (Statement statement = connection.createStatement()) {
+            for (int i = 0; i < after.columns().size(); i++) {
+              Column column = after.columns().get(i);
+              if (i >= before.size()) {
+                statement.execute(
+                    "ALTER TABLE "
+                        + identifier()
+                        + " ADD COLUMN "
+                        + DuckTypes.definitions(List.of(column)));
+              } else if (!column.equals(before.get(i))) {
+                // DuckDB casts a struct by its fields' names, and fills the new ones with NULL.
+                statement.execute(
+                    "ALTER TABLE "
+                        + identifier()
+                        + " ALTER COLUMN "
+                        + DuckTypes.quote(column.name())
+                        + " TYPE "
+                        + DuckTypes.type(column));
+              }
+            }
+          }
+          saveResource(connection, resource);
+          return after;
         });
   }
 

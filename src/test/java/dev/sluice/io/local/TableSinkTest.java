@@ -18,6 +18,7 @@ import dev.sluice.table.ColumnType;
 import dev.sluice.table.OutputJson;
 import dev.sluice.table.RowEncoding;
 import dev.sluice.table.RowLayout;
+import dev.sluice.table.TableDefinition;
 import dev.sluice.table.TableName;
 import dev.sluice.table.TableSchema;
 import java.io.IOException;
@@ -89,16 +90,12 @@ class TableSinkTest {
   @TempDir Path folder;
 
   private TableSink open(TableSchema schema) throws IOException {
-    new LocalProject(folder).tables().create(TABLE, schema);
+    RowLayout layout = RowLayout.of(schema, column -> false);
+    new LocalProject(folder).tables().create(TABLE, TableDefinition.of(schema));
     return new TableSink(
         LocalFolder.at(folder).table(TABLE),
-        new Destination(
-            TABLE,
-            RowLayout.of(schema, column -> false),
-            WriteMethod.STREAMING_INSERTS,
-            "source",
-            0,
-            0));
+        new Destination(TABLE, layout, WriteMethod.STREAMING_INSERTS, "source", 0, 0, null),
+        layout);
   }
 
   private List<Object[]> scan(TableSchema schema) throws IOException {
@@ -118,6 +115,7 @@ class TableSinkTest {
   private static MessageRows message(Message.Position position, String row) {
     return new MessageRows(
         new Message(new byte[0], Map.of(), "", null, position),
+        null,
         List.of(Sluice.json(row).toString().getBytes(UTF_8)),
         null);
   }

@@ -1,0 +1,129 @@
+package dev.sluice.ingest;
+
+import com.google.common.hash.HashCode;
+import com.google.common.hash.Hasher;
+import com.google.common.hash.Hashing;
+import dev.sluice.io.Batch;
+import dev.sluice.io.Message;
+import dev.sluice.io.Publisher;
+import dev.sluice.io.PubsubLimits;
+import dev.sluice.io.ReceivedLetter;
+import dev.sluice.io.ReceivedLetter.NotReplayableException;
+import dev.sluice.io.SpillFolder;
+import dev.sluice.io.Subscriber;
+import dev.sluice.io.Subscriber.Delivery;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.function.Supplier;
+
+/** Sends dead letters round again as their original messages. */
+public final class Replay {
+  /**
+   * Which letters to take.
+   *
+   * @param stages none for every stage
+   * @param includeWritten also the copies of messages whose rows have landed
+   */
+  public record Filter(Set<String> stages, boolean includeWritten) {
+    boolean passesStage(ReceivedLetter letter) {
+      return stages.isEmpty() || stages.contains(letter.stage());
+    }
+  }
+
+  /**
+   * What a run did.
+   *
+   * @param repeats letters that were acknowledged because the same message had just been published
+   * @param left how many letters stay in the subscription, by reason
+   */
+  public record Report(long published, long repeats, Map<String, Long> left) {}
+
+  private final String run = UUID.randomUUID().toString().substring(0, 8);
+  private final Filter filter;
+  private final Supplier<SpillFolder> spills;
+  private final Set<HashCode> published = new HashSet<>();
+  private final Map<String, Long> left = new TreeMap<>();
+  private long repeats;
+
+  private Replay(Filter filter, Supplier<SpillFolder> spills) {
+    this.filter = filter;
+    this.spills = spills;
+  }
+
+  /** Acknowledges a letter only after its message is published, and leaves the others. */
+  public static Report run(
+      Subscriber letters, Publisher topic, Filter filter, Supplier<SpillFolder> spills)
+      throws IOException {
+    Replay replay = new Replay(filter, spills);
+    for (List<Delivery> deliveries = letters.pull();
+        !deliveries.isEmpty();
+        deliveries = letters.pull()) {
+      // Small pointers can stand for large spilled messages, so those are not all read at once.
+      Batch<Message> originals = new Batch<>(4 << 20);
+      List<Delivery> taken = new ArrayList<>();
+      for (Delivery delivery : deliveries) {
+        if (replay.take(delivery, originals, taken)) {
+          publishThenAcknowledge(originals, topic, taken, letters);
+        }
+      }
+      publishThenAcknowledge(originals, topic, taken, letters);
+    }
+    return new Report(replay.published.size(), replay.repeats, replay.left);
+  }
+
+  private static void publishThenAcknowledge(
+      Batch<Message> originals, Publisher topic, List<Delivery> taken, Subscriber letters)
+      throws IOException {
+    if (!taken.isEmpty()) {
+      topic.publish(originals.take());
+      letters.acknowledge(taken);
+      taken.clear();
+    }
+  }
+
+  /** Returns whether the batch is now full. */
+  private boolean take(Delivery delivery, Batch<Message> originals, List<Delivery> taken) {
+    ReceivedLetter letter = new ReceivedLetter(delivery.message());
+    if (letter.replayRun().equals(run)) {
+      return leave("failed again during this replay");
+    }
+    if (!filter.passesStage(letter)) {
+      return leave("of another stage");
+    }
+    if (letter.rowsWritten() && !filter.includeWritten()) {
+      return leave("copies of messages whose rows landed; --includeWritten replays them");
+    }
+    try {
+      Message original = letter.toReplay(run, spills);
+      taken.add(delivery);
+      if (published.add(identity(letter, original))) {
+        return originals.add(original, PubsubLimits.size(original));
+      }
+      repeats++;
+      return false;
+    } catch (NotReplayableException e) {
+      return leave(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private boolean leave(String reason) {
+    left.merge(reason, 1L, Long::sum);
+    return false;
+  }
+
+  /** A job that restarts may publish a letter twice, and that must not become two rows. */
+  private static HashCode identity(ReceivedLetter letter, Message original) {
+    Hasher hasher =
+        Hashing.sha256().newHasher().putInt(original.data().length).putBytes(original.data());
+    // With no id of its own, an original cannot be told from another with the same content.
+    String id =
+        letter.originalId().isEmpty() ? "letter " + letter.letter().id() : letter.originalId();
+    return hasher.putUnencodedChars(id + new TreeMap<>(original.attributes())).hash();
+  }
+}

@@ -1,0 +1,58 @@
+package dev.sluice.ingest;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.io.StorageFiles;
+import dev.sluice.table.RefusedException;
+import dev.sluice.udf.Udf;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.util.Optional;
+
+/** Reads the UDF that the parameters name. */
+final class UdfFile {
+  private UdfFile() {}
+
+  /** Empty where they name none. */
+  static Optional<Udf> read(IngestParameters parameters, StorageFiles files) {
+    String path = parameters.pythonExternalTextTransformGcsPath;
+    String requirements = parameters.udfRequirements;
+    if (path.isEmpty()) {
+      if (!requirements.isEmpty()) {
+        throw new RefusedException(
+            "--udfRequirements names the packages of a UDF, and there is none; add"
+                + " --pythonExternalTextTransformGcsPath, or drop it");
+      }
+      return Optional.empty();
+    }
+    String function = parameters.pythonExternalTextTransformFunctionName;
+    if (function.isEmpty()) {
+      throw new RefusedException(
+          "--pythonExternalTextTransformGcsPath needs --pythonExternalTextTransformFunctionName, to"
+              + " say which function to call");
+    }
+    return Optional.of(
+        new Udf(
+            path.substring(path.lastIndexOf('/') + 1),
+            readText("pythonExternalTextTransformGcsPath", path, files),
+            function,
+            parameters.udfTimeoutSec,
+            requirements.isEmpty() ? "" : readText("udfRequirements", requirements, files)));
+  }
+
+  private static String readText(String parameter, String path, StorageFiles files) {
+    return IngestParameters.read(
+        parameter,
+        path,
+        spec -> {
+          try {
+            return UTF_8
+                .newDecoder()
+                .decode(ByteBuffer.wrap(files.readOne(spec).content()))
+                .toString();
+          } catch (CharacterCodingException e) {
+            throw new RefusedException("it is not UTF-8 text; save it as UTF-8", e);
+          }
+        });
+  }
+}
