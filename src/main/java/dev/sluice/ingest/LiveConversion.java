@@ -194,7 +194,8 @@ final class LiveConversion {
       throw new RefusedException(spec.table + " cannot be read: " + e.getMessage(), e);
     }
     TableSchema wanted =
-        TableShape.wanted(parameters, newest, Optional.of(table), Optional.empty());
+        TableShape.wanted(
+            parameters, newest, spec.atLaunch.schema(), Optional.of(table), Optional.empty());
     if (!wanted.equals(table)) {
       try {
         table = tables.addColumns(spec.table, wanted);

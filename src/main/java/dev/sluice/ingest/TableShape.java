@@ -32,6 +32,16 @@ final class TableShape {
       ProtoSchema schema,
       Optional<TableSchema> existing,
       Optional<TableSchema> fromFile) {
+    return wanted(parameters, schema, schema, existing, fromFile);
+  }
+
+  /** The same, for a running job whose descriptor has changed. */
+  static TableSchema wanted(
+      IngestParameters parameters,
+      ProtoSchema schema,
+      ProtoSchema atLaunch,
+      Optional<TableSchema> existing,
+      Optional<TableSchema> fromFile) {
     PlanSettings settings = parameters.planSettings();
     boolean mayAlter =
         existing.isEmpty()
@@ -47,7 +57,10 @@ final class TableShape {
     RowLayout layout =
         RowLayout.of(table, column -> true).reserving(reserved(parameters, schema, table));
     return SchemaInference.extend(
-        schema, settings, layout, !parameters.pythonExternalTextTransformGcsPath.isEmpty());
+        schema,
+        settings,
+        layout,
+        parameters.pythonExternalTextTransformGcsPath.isEmpty() ? null : atLaunch);
   }
 
   /** The columns that the job fills from a message's metadata. */

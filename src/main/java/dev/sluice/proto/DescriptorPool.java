@@ -184,6 +184,13 @@ final class DescriptorPool {
             extensions.getOrDefault(type.getFullName(), Collections.emptySortedMap()).values()));
   }
 
+  /** Whether this pool has the field, which may come from another version of the schema. */
+  boolean hasField(FieldDescriptor field) {
+    Descriptor type = message(field.getContainingType().getFullName());
+    return type != null
+        && fields(type).stream().anyMatch(own -> own.getNumber() == field.getNumber());
+  }
+
   /** The field's comments as one line, or "". */
   String comment(FieldDescriptor field) {
     return comments

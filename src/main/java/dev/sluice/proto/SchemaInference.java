@@ -1,6 +1,7 @@
 package dev.sluice.proto;
 
 import com.google.common.collect.Maps;
+import com.google.protobuf.Descriptors.FieldDescriptor;
 import dev.sluice.table.Column;
 import dev.sluice.table.Column.Mode;
 import dev.sluice.table.ColumnType;
@@ -14,6 +15,8 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Works out the table that holds every value of a message type. */
 public final class SchemaInference {
@@ -35,18 +38,35 @@ public final class SchemaInference {
     return new TableSchema(new SchemaInference(types).columns(types.root(), FieldPath.root(types)));
   }
 
-  /** The table with a column added, at any depth, for each field that has none. */
+  /**
+   * The table with a column added, at any depth, for each field that has none.
+   *
+   * @param udfWrittenFor where a UDF makes the rows: the schema at launch. If the table has columns
+   *     that no field feeds, the UDF chose them and left those fields out, so only newer ones are
+   *     added
+   */
   public static TableSchema extend(
-      ProtoSchema schema, PlanSettings settings, RowLayout table, boolean afterUdf) {
+      ProtoSchema schema,
+      PlanSettings settings,
+      RowLayout table,
+      @Nullable ProtoSchema udfWrittenFor) {
     MessageTypes types = new MessageTypes(schema, settings);
-    Binding.Fields bound = Binder.bind(types, table.newPayloadSlots(), afterUdf);
+    Binding.Fields bound = Binder.bind(types, table.newPayloadSlots(), udfWrittenFor != null);
+    Predicate<FieldDescriptor> wanted =
+        udfWrittenFor == null || bound.unfed().isEmpty()
+            ? field -> true
+            : field -> !udfWrittenFor.pool().hasField(field);
     return new TableSchema(
         new SchemaInference(types)
-            .extend(table.schema().columns(), bound, types.root(), FieldPath.root(types)));
+            .extend(table.schema().columns(), bound, types.root(), FieldPath.root(types), wanted));
   }
 
   private List<Column> extend(
-      List<Column> existing, Binding.Fields fields, MessageType type, FieldPath path) {
+      List<Column> existing,
+      Binding.Fields fields,
+      MessageType type,
+      FieldPath path,
+      Predicate<FieldDescriptor> wanted) {
     enclosing.push(type);
     Map<String, Binding> bindings =
         Maps.uniqueIndex(fields.bound(), binding -> binding.slot().name());
@@ -61,9 +81,12 @@ public final class SchemaInference {
                       column.fields(),
                       binding.record(),
                       binding.field().messageType(),
-                      path.child(binding.field()))));
+                      path.child(binding.field()),
+                      wanted)));
     }
-    fields.homeless().forEach(field -> columns.add(describedColumn(field, path)));
+    fields.homeless().stream()
+        .filter(field -> wanted.test(field.descriptor))
+        .forEach(field -> columns.add(describedColumn(field, path)));
     enclosing.pop();
     return columns;
   }

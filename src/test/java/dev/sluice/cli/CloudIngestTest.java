@@ -155,7 +155,7 @@ class CloudIngestTest {
             Events.jobFlags(folder),
             Events.methodFlags(method),
             udf,
-            List.of("--udfOutputTopic=" + udfTopic, "--createDisposition=CREATE_NEVER"))) {
+            List.of("--udfOutputTopic=" + udfTopic))) {
       awaitSettled(3, 1);
     }
 
