@@ -9,7 +9,7 @@ import org.apache.beam.sdk.options.PipelineOptionsRegistrar;
 /** How the cross-language transport finds Beam's Python SDK while the job graph is built. */
 public interface CrossLanguageOptions extends PipelineOptions {
   @Description(
-      "HOST:PORT of a running Python expansion service. By default Beam starts one for the launch.")
+      "HOST:PORT of a running Python expansion service. By default a launch starts its own.")
   @Default.String("")
   String getUdfExpansionService();
 

@@ -20,6 +20,11 @@ public final class PythonSources {
     return read("sluice_udf_transform.py");
   }
 
+  /** A program that serves Beam's expansion API on a loopback port. */
+  public static String expansionService(int port) {
+    return read("sluice_expansion_service.py") + "\nserve(" + port + ")";
+  }
+
   private static String read(String name) {
     try {
       return Resources.toString(Resources.getResource(PythonSources.class, name), UTF_8);

@@ -1,47 +1,27 @@
 package dev.sluice.job;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-
+import dev.sluice.udf.PythonSources;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.util.concurrent.TimeoutException;
+import org.apache.beam.sdk.extensions.python.PythonService;
 
-/** Beam's Python expansion service, on loopback only: its own main binds every address. */
+/** Sluice's expansion service, in a Python that already has Beam. */
 final class LoopbackExpansion implements AutoCloseable {
-  private static final String SERVER =
-      """
-      import sys
-      from concurrent.futures import ThreadPoolExecutor
-      import grpc
-      from apache_beam.options.pipeline_options import PipelineOptions
-      from apache_beam.portability.api import beam_artifact_api_pb2_grpc as artifact_api
-      from apache_beam.portability.api import beam_expansion_api_pb2_grpc as expansion_api
-      from apache_beam.runners.portability import artifact_service, expansion_service
-      from apache_beam.transforms.fully_qualified_named_transform import FullyQualifiedNamedTransform
-
-      options = PipelineOptions(["--experiments=beam_fn_api", "--sdk_location=container"])
-      files = artifact_service.BeamFilesystemHandler(None).file_reader
-      server = grpc.server(ThreadPoolExecutor())
-      expansion_api.add_ExpansionServiceServicer_to_server(
-          expansion_service.ExpansionServiceServicer(options), server)
-      artifact_api.add_ArtifactRetrievalServiceServicer_to_server(
-          artifact_service.ArtifactRetrievalService(files), server)
-      port = server.add_insecure_port("127.0.0.1:0")
-      with FullyQualifiedNamedTransform.with_filter("*"):
-          server.start()
-          print(port, flush=True)
-          sys.stdin.read()
-      """;
-
   private final Process process;
-  private final String port;
+  private final int port;
 
   LoopbackExpansion(String python) throws IOException {
-    process =
-        new ProcessBuilder(python, "-c", SERVER)
-            .redirectError(ProcessBuilder.Redirect.INHERIT)
-            .start();
-    port = process.inputReader(UTF_8).readLine();
-    assertThat(port).as("the expansion service's port").isNotNull();
+    try (ServerSocket socket = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
+      port = socket.getLocalPort();
+    }
+    process = new ProcessBuilder(python, "-c", PythonSources.expansionService(port)).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+    try {
+      PythonService.waitForPort("127.0.0.1", port, 120_000);
+    } catch (TimeoutException | InterruptedException e) {
+      throw new IOException(e);
+    }
   }
 
   String address() {
