@@ -55,7 +55,10 @@ final class ConvertAcrossLanguages extends PTransform<PCollection<Message>, PCol
             ParDo.of(new PrepareFn(conversion, letters))
                 .withOutputTags(REQUESTS, TupleTagList.of(DEAD_LETTERS)));
     PCollection<byte[]> requests = prepared.get(REQUESTS).setCoder(ByteArrayCoder.of());
-    PCollection<byte[]> replies = ExpansionService.with(messages.getPipeline().getOptions(), address -> requests.apply("CallUdf", callUdf(address)));
+    PCollection<byte[]> replies =
+        ExpansionService.with(
+            messages.getPipeline().getOptions(),
+            address -> requests.apply("CallUdf", callUdf(address)));
     PCollectionTuple finished =
         ConvertMessages.applyWithOutcomes(replies, "Finish", new FinishFn(conversion, letters));
     PCollection<Message> deadLetters =
@@ -68,7 +71,8 @@ final class ConvertAcrossLanguages extends PTransform<PCollection<Message>, PCol
   }
 
   /** No extra packages are named here: Beam would build a new venv for them at each launch. */
-  private static PTransform<PCollection<byte[]>, PCollection<byte[]>> callUdf(String expansionService) {
+  private static PTransform<PCollection<byte[]>, PCollection<byte[]>> callUdf(
+      String expansionService) {
     return PythonExternalTransform.<PCollection<byte[]>, PCollection<byte[]>>from(
             "__constructor__", expansionService)
         .withKwarg("source", PythonCallableSource.of(PythonSources.beamTransform()))

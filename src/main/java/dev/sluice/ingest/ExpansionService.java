@@ -19,7 +19,9 @@ final class ExpansionService {
 
   private ExpansionService() {}
 
-  /** Runs {@code expansion} with the address of the user's own service, or of one started for it. */
+  /**
+   * Runs {@code expansion} with the address of the user's own service, or of one started for it.
+   */
   @SuppressWarnings("try") // The process is held, not called.
   static <T> T with(PipelineOptions options, Function<String, T> expansion) {
     String given = options.as(CrossLanguageOptions.class).getUdfExpansionService();
@@ -29,20 +31,28 @@ final class ExpansionService {
     try {
       int port = freePort();
       // Beam finds or builds the venv, but can only run a module in it. timeit runs any statement.
-      PythonService service = new PythonService("timeit", "--number=1", PythonSources.expansionService(port));
-      String requirement = options.as(PythonExternalTransformOptions.class).getCustomBeamRequirement();
-      try (AutoCloseable process = (requirement == null ? service : service.withCustomBeamRequirement(requirement)).start()) {
+      PythonService service =
+          new PythonService("timeit", "--number=1", PythonSources.expansionService(port));
+      String requirement =
+          options.as(PythonExternalTransformOptions.class).getCustomBeamRequirement();
+      try (AutoCloseable process =
+          (requirement == null ? service : service.withCustomBeamRequirement(requirement))
+              .start()) {
         PythonService.waitForPort(HOST, port, START_TIMEOUT_MILLIS);
         return expansion.apply(HOST + ":" + port);
       }
     } catch (Exception e) {
       Throwables.throwIfUnchecked(e);
-      throw new RefusedException("cannot start Beam's Python expansion service (" + Outages.describe(e) + "); check that python3 works, or give --udfExpansionService", e);
+      throw new RefusedException(
+          "cannot start Beam's Python expansion service ("
+              + Outages.describe(e)
+              + "); check that python3 works, or give --udfExpansionService",
+          e);
     }
   }
 
   private static int freePort() throws IOException {
-    try (ServerSocket socket = new ServerSocket(0, 0, InetAddress.getByName(HOST))) {
+    try (ServerSocket socket = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
       return socket.getLocalPort();
     }
   }

@@ -39,6 +39,9 @@ final class MessageField {
   /** The tag of a packed run of values, or just {@link #tag} where they cannot be packed. */
   final int packedTag;
 
+  /** The tag of a scalar that is neither repeated nor in a oneof, the commonest case; else 0. */
+  final int plainTag;
+
   final boolean repeated;
   final boolean map;
   final boolean hasPresence;
@@ -54,6 +57,10 @@ final class MessageField {
   private final @Nullable EnumNames enumNames;
   private final List<String> names;
   private final MessageTypes types;
+  private final long keptBits;
+  private final int zigZag;
+  private final int signShift;
+  private final long truthBits;
   private @Nullable MessageType messageType;
 
   MessageField(
@@ -79,6 +86,7 @@ final class MessageField {
         descriptor.hasPresence() && !descriptor.getContainingType().getOptions().getMapEntry();
     this.needsUtf8 = descriptor.needsUtf8Check();
     this.oneofCell = oneofCell;
+    this.plainTag = repeated || oneofCell >= 0 || kind == Kind.MESSAGE ? 0 : tag;
     this.name = name;
     this.jsonKey = JsonText.key(jsonKey);
     this.enumNames = kind == Kind.ENUM ? types.of(descriptor.getEnumType()) : null;
@@ -92,6 +100,24 @@ final class MessageField {
             .distinct()
             .toList();
     this.types = types;
+    this.keptBits =
+        switch (type) {
+          case UINT32, FIXED32, SINT32 -> 0xFFFFFFFFL;
+          default -> -1;
+        };
+    this.zigZag =
+        type == FieldDescriptor.Type.SINT32 || type == FieldDescriptor.Type.SINT64 ? 1 : 0;
+    this.signShift = type == FieldDescriptor.Type.INT32 || kind == Kind.ENUM ? Integer.SIZE : 0;
+    this.truthBits = kind == Kind.BOOL ? ~1L : 0;
+  }
+
+  /**
+   * The cell for a varint or 32-bit value. It is arithmetic, as a switch on the type is
+   * mispredicted.
+   */
+  long decode(long raw) {
+    long value = ((raw & keptBits) >>> zigZag) ^ -(raw & zigZag);
+    return (raw & truthBits) == 0 ? value << signShift >> signShift : 1;
   }
 
   private static Kind kindOf(FieldDescriptor.Type type) {

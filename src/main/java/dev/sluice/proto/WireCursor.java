@@ -16,16 +16,6 @@ final class WireCursor {
   byte[] bytes = {};
   int position;
 
-  long varint(int limit) {
-    int at = position;
-    byte[] source = bytes;
-    if (at < limit && source[at] >= 0) {
-      position = at + 1;
-      return source[at];
-    }
-    return longVarint(limit);
-  }
-
   /** Reads a tag or a length: a varint that is nearly always one byte or two. */
   int smallVarint(int limit) {
     int at = position;
@@ -41,7 +31,7 @@ final class WireCursor {
     return (int) varintByBytes(limit);
   }
 
-  private long longVarint(int limit) {
+  long varint(int limit) {
     int at = position;
     if (at <= bytes.length - Long.BYTES) {
       long word = (long) LONGS.get(bytes, at);

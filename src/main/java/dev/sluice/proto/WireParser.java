@@ -1,6 +1,5 @@
 package dev.sluice.proto;
 
-import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.WireFormat;
 import java.util.Arrays;
@@ -98,20 +97,17 @@ final class WireParser {
     while (in.position < limit) {
       int tag = in.smallVarint(limit);
       MessageField field = type.field(tag >>> 3);
-      if (field != null && tag == field.tag) {
+      if (field != null && tag == field.plainTag) {
+        message.set(frame + field.index, readScalar(field, tag, limit));
+      } else if (field != null && tag == field.tag) {
         int cell = frame + field.index;
         if (field.oneofCell >= 0) {
           chooseInOneof(frame, field);
         }
-        long value;
-        // Strings are common enough to earn a way round the switch in readScalar.
-        if (field.kind == MessageField.Kind.STRING) {
-          value = readSpan(field, limit);
-        } else if (field.kind == MessageField.Kind.MESSAGE) {
-          value = readMessage(field, cell, limit, depth + 1);
-        } else {
-          value = readScalar(field, limit);
-        }
+        long value =
+            field.kind == MessageField.Kind.MESSAGE
+                ? readMessage(field, cell, limit, depth + 1)
+                : readScalar(field, tag, limit);
         if (field.repeated) {
           message.append(cell, value);
         } else {
@@ -134,19 +130,18 @@ final class WireParser {
     }
   }
 
-  private long readScalar(MessageField field, int limit) {
-    return switch (field.type) {
-      case INT64, UINT64 -> in.varint(limit);
-      case INT32, ENUM -> (int) in.varint(limit);
-      case UINT32 -> in.varint(limit) & 0xFFFFFFFFL;
-      case SINT32 -> CodedInputStream.decodeZigZag32((int) in.varint(limit));
-      case SINT64 -> CodedInputStream.decodeZigZag64(in.varint(limit));
-      case BOOL -> in.varint(limit) == 0 ? 0 : 1;
-      case FIXED64, SFIXED64, DOUBLE -> in.fixed64(limit);
-      case SFIXED32, FLOAT -> in.fixed32(limit);
-      case FIXED32 -> in.fixed32(limit) & 0xFFFFFFFFL;
-      case STRING, BYTES, MESSAGE, GROUP -> readSpan(field, limit);
-    };
+  /** Goes by the tag, which is at hand, so that a wrong guess of the processor's costs little. */
+  private long readScalar(MessageField field, int tag, int limit) {
+    int wireType = WireFormat.getTagWireType(tag);
+    if (wireType == WireFormat.WIRETYPE_LENGTH_DELIMITED) {
+      return readSpan(field, limit);
+    }
+    if (wireType == WireFormat.WIRETYPE_VARINT) {
+      return field.decode(in.varint(limit));
+    }
+    return wireType == WireFormat.WIRETYPE_FIXED64
+        ? in.fixed64(limit)
+        : field.decode(in.fixed32(limit));
   }
 
   private long readSpan(MessageField field, int limit) {
@@ -201,7 +196,7 @@ final class WireParser {
     int length = in.length(limit);
     int end = in.position + length;
     while (in.position < end) {
-      message.append(cell, readScalar(field, end));
+      message.append(cell, readScalar(field, field.tag, end));
     }
   }
 

@@ -16,6 +16,7 @@ public final class ByteSink {
   private static final int MAX_VARINT_BYTES = 10;
   private static final int MAX_DECIMAL_BYTES = 20;
 
+  private static final int SHORT_BYTES = 32;
   private static final int INITIAL_BYTES = 256;
   private static final int MAX_KEPT_BYTES = 2 << 20;
 
@@ -94,6 +95,29 @@ public final class ByteSink {
   public void putVarint(long value) {
     reserve(MAX_VARINT_BYTES);
     size = writeVarint(value, size);
+  }
+
+  /** Writes a tag, given as the bytes of its varint, and a varint. */
+  void putField(long tag, int tagLength, long value) {
+    reserve(Long.BYTES + MAX_VARINT_BYTES);
+    LONGS.set(bytes, size, tag);
+    size = writeVarint(value, size + tagLength);
+  }
+
+  /** Writes a tag, a length and that many bytes. */
+  void putField(long tag, int tagLength, byte[] source, int offset, int length) {
+    reserve(Long.BYTES + MAX_VARINT_BYTES + SHORT_BYTES + length);
+    byte[] target = bytes;
+    int at = size;
+    LONGS.set(target, at, tag);
+    at = writeVarint(length, at + tagLength);
+    // Copying a fixed size, spare bytes and all, is faster than a copy that branches on the length.
+    if (length <= SHORT_BYTES && offset <= source.length - SHORT_BYTES) {
+      System.arraycopy(source, offset, target, at, SHORT_BYTES);
+    } else {
+      System.arraycopy(source, offset, target, at, length);
+    }
+    size = at + length;
   }
 
   /** Leaves room for the length of what follows, to be filled in by {@link #closeLength}. */

@@ -25,7 +25,7 @@ final class StorageRowWriter implements RowWriter<byte[]> {
 
   @Override
   public int beginRecord(Slot slot) {
-    tag(slot);
+    sink.putLittleEndian(slot.tag, slot.tagLength);
     return sink.openLength();
   }
 
@@ -48,13 +48,12 @@ final class StorageRowWriter implements RowWriter<byte[]> {
 
   @Override
   public void writeInteger(Slot slot, long value) {
-    tag(slot);
-    sink.putVarint(value);
+    sink.putField(slot.tag, slot.tagLength, value);
   }
 
   @Override
   public void writeFloat(Slot slot, double value) {
-    tag(slot);
+    sink.putLittleEndian(slot.tag, slot.tagLength);
     sink.putLittleEndian(Double.doubleToLongBits(value), Double.BYTES);
   }
 
@@ -70,8 +69,7 @@ final class StorageRowWriter implements RowWriter<byte[]> {
 
   @Override
   public void writeBytes(Slot slot, byte[] bytes, int offset, int length) {
-    writeInteger(slot, length);
-    sink.put(bytes, offset, length);
+    sink.putField(slot.tag, slot.tagLength, bytes, offset, length);
   }
 
   @Override
@@ -113,9 +111,5 @@ final class StorageRowWriter implements RowWriter<byte[]> {
   @Override
   public void writeTime(Slot slot, long microsOfDay) {
     writeInteger(slot, PackedTime.pack(Times.toTime(microsOfDay)));
-  }
-
-  private void tag(Slot slot) {
-    sink.putLittleEndian(slot.tag, slot.tagLength);
   }
 }

@@ -16,7 +16,10 @@ final class LoopbackExpansion implements AutoCloseable {
     try (ServerSocket socket = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
       port = socket.getLocalPort();
     }
-    process = new ProcessBuilder(python, "-c", PythonSources.expansionService(port)).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+    process =
+        new ProcessBuilder(python, "-c", PythonSources.expansionService(port))
+            .redirectError(ProcessBuilder.Redirect.INHERIT)
+            .start();
     try {
       PythonService.waitForPort("127.0.0.1", port, 120_000);
     } catch (TimeoutException | InterruptedException e) {
