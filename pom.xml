@@ -347,6 +347,19 @@
       </build>
     </profile>
 
+    <!-- What scripts/fuzz runs with. No source file needs it. -->
+    <profile>
+      <id>fuzz</id>
+      <dependencies>
+        <dependency>
+          <groupId>com.code-intelligence</groupId>
+          <artifactId>jazzer</artifactId>
+          <version>0.30.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+
     <!-- What ./sluice builds: the jar, and the list of its runtime dependencies. -->
     <profile>
       <id>launcher</id>
