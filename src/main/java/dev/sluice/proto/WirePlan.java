@@ -75,9 +75,10 @@ public final class WirePlan<R> {
   }
 
   public R convert(byte[] payload) {
-    int frame = payload == parsed ? parsedFrame : parser.parse(root, payload);
+    boolean isParsed = payload == parsed;
+    // Forgotten first, as a parse that fails has still overwritten the last one.
     parsed = null;
-    return output.apply(frame);
+    return output.apply(isParsed ? parsedFrame : parser.parse(root, payload));
   }
 
   /** False for a payload that does not parse. Converting this very array next parses it no more. */

@@ -3,6 +3,7 @@ package dev.sluice.proto;
 import static dev.sluice.proto.Protos.hex;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.table.RowEncoding;
 import dev.sluice.table.RowLayout;
@@ -67,6 +68,18 @@ class WireRulesTest {
           """)
   void damageIsAParseFailure(String payload, String expected) {
     assertThat(PARCEL.row(hex(payload))).isEqualTo("parse: not a valid t.M: " + expected);
+  }
+
+  @Test
+  void aFailedParseDoesNotChangeAMessageThatWasOnlyLookedAt() {
+    WirePlan<byte[]> plan = WirePlan.toJson(PARCEL.schema(), PlanSettings.DEFAULTS);
+    byte[] good = hex("0805");
+
+    assertThat(plan.hasUnknownField(good)).isFalse();
+    assertThatThrownBy(() -> plan.convert(hex("0807 1209 61")))
+        .isInstanceOf(MalformedMessageException.class);
+
+    assertThat(new String(plan.convert(good), UTF_8)).contains("\"n\":\"5\"");
   }
 
   @Test
