@@ -7,6 +7,10 @@ import java.nio.file.Path;
 import java.util.List;
 import org.apache.beam.runners.flink.FlinkPipelineOptions;
 import org.apache.commons.io.FileUtils;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.ConfigurationUtils;
+import org.apache.flink.configuration.GlobalConfiguration;
+import org.apache.flink.configuration.StateRecoveryOptions;
 
 /** The settings and scratch folder of a Flink that runs inside this process, on loopback. */
 final class EmbeddedFlink implements Closeable {
@@ -43,6 +47,21 @@ final class EmbeddedFlink implements Closeable {
           CONFIG.formatted(quoted(scratch.toUri().toString()), quoted(scratch.toString())));
       options.setFlinkConfDir(scratch.toString());
     }
+    if (options.getSavepointPath() != null) {
+      configureRecovery(options);
+    }
+  }
+
+  /** Beam hands a savepoint only to a cluster, and would start this Flink afresh without a word. */
+  private void configureRecovery(FlinkPipelineOptions options) throws IOException {
+    Configuration settings = GlobalConfiguration.loadConfiguration(options.getFlinkConfDir());
+    settings.set(StateRecoveryOptions.SAVEPOINT_PATH, options.getSavepointPath());
+    settings.set(
+        StateRecoveryOptions.SAVEPOINT_IGNORE_UNCLAIMED_STATE, options.getAllowNonRestoredState());
+    Files.write(
+        scratch.resolve(GlobalConfiguration.getFlinkConfFilename()),
+        ConfigurationUtils.convertConfigToWritableLines(settings, true));
+    options.setFlinkConfDir(scratch.toString());
   }
 
   private static String quoted(String text) {
