@@ -82,6 +82,7 @@ final class FlinkEngine implements Engine {
   @Override
   public PipelineResult run(PipelineRunner<?> runner, Pipeline pipeline, IngestJob job)
       throws IOException {
+    FlushAfterCheckpoint.applyTo(pipeline);
     job.prepareTable();
     return runner.run(pipeline);
   }
