@@ -5,6 +5,9 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.io.Message;
 import dev.sluice.io.MessageJson;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -56,6 +59,18 @@ public final class LocalCommands {
 
   public List<JsonNode> show(String tableOrTopic) {
     return run("show", tableOrTopic).jsonLines();
+  }
+
+  /** How many messages the events subscription has acknowledged. */
+  public long acknowledged() {
+    Path cursor = project().resolve("subscriptions/my-project/events.json");
+    try {
+      return Files.exists(cursor)
+          ? Sluice.json(Files.readString(cursor)).path("sequence").asLong()
+          : 0;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** The ids in the events table. */

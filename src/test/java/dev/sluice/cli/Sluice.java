@@ -54,16 +54,19 @@ public final class Sluice {
 
   /** Starts a command in a process of its own, with both outputs going to {@code log}. */
   public static Process start(Path log, Object... arguments) throws IOException {
+    return startJava(log, "-Xmx512m", Main.class.getName(), words(arguments));
+  }
+
+  /** As {@link #start}, with the JVM's options and the main class before the other arguments. */
+  public static Process startJava(Path log, Object... arguments) throws IOException {
     List<String> command =
         words(
             Path.of(System.getProperty("java.home"), "bin", "java"),
             "@scripts/jvm.options",
             "-XX:TieredStopAtLevel=1",
-            "-Xmx512m",
             "-Djava.io.tmpdir=" + log.getParent(),
             "-cp",
             System.getProperty("java.class.path"),
-            Main.class.getName(),
             words(arguments));
     return new ProcessBuilder(command)
         .redirectErrorStream(true)

@@ -1,0 +1,103 @@
+package dev.sluice.job;
+
+import static com.google.common.collect.MoreCollectors.onlyElement;
+import static dev.sluice.cli.Sluice.await;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.cli.Events;
+import dev.sluice.cli.LocalCommands;
+import dev.sluice.cli.Sluice;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A job on a Flink cluster of separate processes. */
+class FlinkClusterTest {
+  private static final int BEFORE = 2_000;
+  private static final int ALL = 5_000;
+
+  /** Holds the stream in the middle of a batch, the first time that it gets there. */
+  private static final String UDF =
+      """
+      import os, time
+      if row['id'] == '%d' and not os.path.exists(r'%2$s'):
+          open(r'%2$s', 'w').close()
+          time.sleep(600)
+      if int(row['id']) %% 100 == 0:
+          raise ValueError('a round number')
+      return text\
+      """;
+
+  @TempDir Path folder;
+
+  @Test
+  void aKilledTaskManagerLosesNoMessage() throws Exception {
+    LocalCommands local = new LocalCommands(folder);
+    Path held = folder.resolve("held");
+    Path log = folder.resolve("job.log");
+    try (FlinkCluster cluster = new FlinkCluster(folder.resolve("flink"))) {
+      Process command =
+          Sluice.start(
+              log,
+              "ingest",
+              local.flag(),
+              Events.jobFlags(folder),
+              Events.udfFlags(folder, UDF.formatted(BEFORE + 1, held)),
+              "--udfTimeoutSec=600",
+              "--runner=FlinkRunner",
+              "--flinkMaster=" + cluster.address(),
+              "--parallelism=1",
+              // Spares uploading the libraries, which the cluster has.
+              "--filesToStage="
+                  + Path.of(
+                      Launch.class.getProtectionDomain().getCodeSource().getLocation().toURI()));
+      try {
+        local.publish(events(0, BEFORE));
+        await(
+            "a checkpoint is complete", () -> local.acknowledged() == BEFORE || !command.isAlive());
+        assertThat(command.isAlive()).as(Files.readString(log)).isTrue();
+
+        local.publish(events(BEFORE, ALL));
+        await("the UDF holds the stream", () -> Files.exists(held));
+        killTheOneWithPython(cluster.taskManagers());
+        await("the other task manager has caught up", () -> local.acknowledged() == ALL);
+
+        command.destroy();
+        await("the command has ended", () -> !command.isAlive());
+        assertThat(command.exitValue()).as(Files.readString(log)).isZero();
+      } finally {
+        command.destroyForcibly();
+      }
+    }
+
+    assertThat(local.ids().stream().sorted().toList())
+        .isEqualTo(IntStream.range(0, ALL).filter(id -> id % 100 != 0).boxed().toList());
+    // A local topic numbers its messages from 1. A letter may be published twice.
+    assertThat(local.show(Events.DEAD_TOPIC))
+        .map(letter -> letter.at("/attributes/sluice.messageId").asInt() - 1)
+        .hasSameElementsAs(IntStream.range(0, ALL).filter(id -> id % 100 == 0).boxed().toList());
+    // Flink drops the metrics of a failed attempt, so the summary starts at the checkpoint.
+    assertThat(log)
+        .content()
+        .contains("Read 3,000 messages", "2,970 rows written, 30 dead letters (udf 30)");
+  }
+
+  private static byte[][] events(int from, int until) {
+    return IntStream.range(from, until)
+        .mapToObj(id -> Events.event("id: " + id + " note: 'n'"))
+        .toArray(byte[][]::new);
+  }
+
+  private static void killTheOneWithPython(List<Process> taskManagers) {
+    Process working =
+        taskManagers.stream()
+            .filter(process -> process.children().findAny().isPresent())
+            .collect(onlyElement());
+    List<ProcessHandle> pythons = working.descendants().toList();
+    working.destroyForcibly().onExit().join();
+    pythons.forEach(ProcessHandle::destroyForcibly);
+  }
+}
