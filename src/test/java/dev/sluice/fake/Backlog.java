@@ -96,8 +96,10 @@ final class Backlog {
     }
   }
 
-  synchronized void expireLeases() {
-    List.copyOf(leased.values()).forEach(lease -> offer(lease.message()));
+  synchronized List<Message> expireLeases() {
+    List<Message> expired = leased.values().stream().map(Lease::message).toList();
+    expired.forEach(this::offer);
+    return expired;
   }
 
   synchronized int size() {

@@ -138,6 +138,15 @@ public final class FakeBigQuery implements AutoCloseable {
     grpc.lostResponses.add(appends, operation -> true, Status.Code.UNAVAILABLE);
   }
 
+  /** Whether a fault that was asked for has yet to meet a call. */
+  public boolean hasFaultsLeft() {
+    return rest.http.faults().anyLeft()
+        || rest.insertAll.requestsWithBackendErrors.get() > 0
+        || grpc.faults.anyLeft()
+        || grpc.inStreamFaults.anyLeft()
+        || grpc.lostResponses.anyLeft();
+  }
+
   /** Ends every fault and row rejection. */
   public void clearFaults() {
     store.rejections.clear();

@@ -110,9 +110,9 @@ public final class FakePubsub implements AutoCloseable {
     acknowledgementHook = hook;
   }
 
-  /** Lets the deadline of every outstanding message pass now. */
-  public void redeliver(String subscription) {
-    backlog(subscription).expireLeases();
+  /** Lets the deadline of every outstanding message pass now, and returns those messages. */
+  public List<Message> redeliver(String subscription) {
+    return backlog(subscription).expireLeases();
   }
 
   /** Delivers the chosen messages of the topic again, even those already acknowledged. */

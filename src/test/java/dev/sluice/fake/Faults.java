@@ -45,6 +45,10 @@ final class Faults<F> {
     return Optional.empty();
   }
 
+  synchronized boolean anyLeft() {
+    return rules.stream().anyMatch(rule -> rule.remaining > 0);
+  }
+
   synchronized int calls(String operation) {
     return calls.count(operation);
   }
