@@ -18,6 +18,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** One schema's JSON plan beside JsonFormat's parser, on the inferred table. */
@@ -27,6 +28,9 @@ final class JsonComparison {
           .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
           .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
           .build();
+
+  /** JsonFormat expands such a number in full before it checks the range, and so hangs. */
+  private static final Pattern HUGE_EXPONENT = Pattern.compile("[\\d.][eE][-+]?\\d{4}");
 
   private final ProtoSchema schema;
   private final JsonFormat.Parser parser;
@@ -50,6 +54,9 @@ final class JsonComparison {
   void check(byte[] json) throws IOException {
     String row = storage.udfResult(json);
     assertThat(insertAll.udfResult(json)).isEqualTo(row).doesNotStartWith(Outcome.PARSE);
+    if (HUGE_EXPONENT.matcher(new String(json, UTF_8)).find()) {
+      return;
+    }
     Optional<Message> message = parse(json);
     Optional<JsonNode> respelt = message.flatMap(oracle::toJson);
     if (respelt.isEmpty()) {
