@@ -25,7 +25,8 @@ final class CellWriters {
     return new FieldsWriter(fields, this::column, ignoreUnknownValues);
   }
 
-  private CellWriter column(Binding binding) {
+  /** The writer of a field's cell. */
+  CellWriter column(Binding binding) {
     Slot slot = binding.slot();
     CellWriter element = element(binding);
     if (slot.repeated()) {

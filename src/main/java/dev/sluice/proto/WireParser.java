@@ -16,7 +16,7 @@ final class WireParser {
 
   final ParsedMessage message = new ParsedMessage();
 
-  private final WireCursor in = new WireCursor();
+  final WireCursor in = new WireCursor();
 
   /** The cells of maps with several entries; complemented where the keys are text. */
   private int[] maps = new int[16];
@@ -26,11 +26,17 @@ final class WireParser {
   private @Nullable MessageType unknownIn;
   private int unknownTag;
 
-  /** Parses a whole payload, and returns its frame. */
-  int parse(MessageType type, byte[] payload) {
+  /** Forgets the last payload, and puts the cursor at the start of this one. */
+  void begin(byte[] payload) {
     message.reset(payload);
     in.bytes = payload;
+    in.position = 0;
     unknownIn = null;
+  }
+
+  /** Parses a whole payload, and returns its frame. */
+  int parse(MessageType type, byte[] payload) {
+    begin(payload);
     try {
       return parseSpan(type, ParsedMessage.span(0, payload.length), 0);
     } catch (MalformedMessageException e) {
@@ -131,7 +137,7 @@ final class WireParser {
   }
 
   /** Goes by the tag, which is at hand, so that a wrong guess of the processor's costs little. */
-  private long readScalar(MessageField field, int tag, int limit) {
+  long readScalar(MessageField field, int tag, int limit) {
     int wireType = WireFormat.getTagWireType(tag);
     if (wireType == WireFormat.WIRETYPE_LENGTH_DELIMITED) {
       return readSpan(field, limit);

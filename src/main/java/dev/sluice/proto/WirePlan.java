@@ -2,12 +2,14 @@ package dev.sluice.proto;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.sluice.table.BadValueException;
 import dev.sluice.table.RowLayout;
 import dev.sluice.table.RowWriter;
 import dev.sluice.table.Slot;
 import dev.sluice.table.TableSchema;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -19,15 +21,28 @@ import org.jspecify.annotations.Nullable;
  * @param <R> what a message becomes
  */
 public final class WirePlan<R> {
+  /** A larger payload could pass the parser's limit on values, which one pass does not count. */
+  private static final int MAX_ONE_PASS_BYTES = 1 << 20;
+
   private final MessageType root;
   private final WireParser parser;
+  private final Function<byte[], @Nullable R> shortCut;
   private final IntFunction<R> output;
-  private byte @Nullable [] parsed;
-  private int parsedFrame;
+  private byte @Nullable [] started;
+  private @Nullable R finished;
+  private int frame;
 
-  private WirePlan(MessageType root, WireParser parser, IntFunction<R> output) {
+  /**
+   * {@code output} takes the parsed frame of each payload for which {@code shortCut} gives null.
+   */
+  private WirePlan(
+      MessageType root,
+      WireParser parser,
+      Function<byte[], @Nullable R> shortCut,
+      IntFunction<R> output) {
     this.root = root;
     this.parser = parser;
+    this.shortCut = shortCut;
     this.output = output;
   }
 
@@ -36,17 +51,35 @@ public final class WirePlan<R> {
       ProtoSchema schema, PlanSettings settings, RowLayout layout, RowWriter<R> out) {
     MessageTypes types = new MessageTypes(schema, settings);
     WireParser parser = new WireParser();
-    FieldsWriter fields =
-        new CellWriters(new ProtoJsonPrinter(types, parser), settings.ignoreUnknownValues())
-            .fields(Binder.bind(types, layout.newPayloadSlots(), false));
+    Binding.Fields bound = Binder.bind(types, layout.newPayloadSlots(), false);
+    CellWriters writers =
+        new CellWriters(new ProtoJsonPrinter(types, parser), settings.ignoreUnknownValues());
+    FieldsWriter fields = writers.fields(bound);
+    OnePassWriter onePass = OnePassWriter.of(bound, parser, writers, 0);
     return new WirePlan<>(
         types.root(),
         parser,
+        payload ->
+            onePass == null || payload.length > MAX_ONE_PASS_BYTES
+                ? null
+                : inOnePass(onePass, parser, payload, out),
         frame -> {
           out.beginRow();
           fields.write(parser.message, frame, out);
           return out.endRow();
         });
+  }
+
+  private static <R> @Nullable R inOnePass(
+      OnePassWriter onePass, WireParser parser, byte[] payload, RowWriter<R> out) {
+    parser.begin(payload);
+    out.beginRow();
+    try {
+      return onePass.write(payload.length, out) ? out.endRow() : null;
+    } catch (MalformedMessageException | BadValueException e) {
+      // Only the whole message shows whether this is a fault: a later field may replace the value.
+      return null;
+    }
   }
 
   /** Wire to proto3 JSON in UTF-8: always an object, fields without presence included. */
@@ -55,7 +88,8 @@ public final class WirePlan<R> {
     WireParser parser = new WireParser();
     ProtoJsonPrinter printer = new ProtoJsonPrinter(types, parser);
     MessageType root = types.root();
-    return new WirePlan<>(root, parser, frame -> printer.printFields(root, frame).toByteArray());
+    return new WirePlan<>(
+        root, parser, payload -> null, frame -> printer.printFields(root, frame).toByteArray());
   }
 
   /** The layout in which {@link #toRows} writes a table: only unfed columns take their defaults. */
@@ -75,22 +109,30 @@ public final class WirePlan<R> {
   }
 
   public R convert(byte[] payload) {
-    boolean isParsed = payload == parsed;
-    // Forgotten first, as a parse that fails has still overwritten the last one.
-    parsed = null;
-    return output.apply(isParsed ? parsedFrame : parser.parse(root, payload));
+    if (payload != started) {
+      start(payload);
+    }
+    started = null;
+    return finished != null ? finished : output.apply(frame);
   }
 
   /** False for a payload that does not parse. Converting this very array next parses it no more. */
   public boolean hasUnknownField(byte[] payload) {
-    parsed = null;
     try {
-      parsedFrame = parser.parse(root, payload);
+      start(payload);
     } catch (MalformedMessageException e) {
       return false;
     }
-    parsed = payload;
     return parser.hasUnknownField();
+  }
+
+  private void start(byte[] payload) {
+    started = null;
+    finished = shortCut.apply(payload);
+    if (finished == null) {
+      frame = parser.parse(root, payload);
+    }
+    started = payload;
   }
 
   /** Describes a field of the last payload that the descriptor lacks, or returns null. */
