@@ -85,7 +85,9 @@ final class JsonComparison {
       STRICT_JSON.readTree(json);
       DynamicMessage.Builder message = DynamicMessage.newBuilder(schema.message());
       parser.merge(UTF_8.newDecoder().decode(ByteBuffer.wrap(json)).toString(), message);
-      return oracle.parse(message.buildPartial().toByteArray());
+      byte[] wire = message.buildPartial().toByteArray();
+      // It shrinks if a map has one key in two spellings, of which the JSON plan keeps both.
+      return oracle.parse(wire).filter(settled -> settled.getSerializedSize() >= wire.length);
     } catch (IOException | RuntimeException | Oracle.StatedDifference e) {
       return Optional.empty();
     }
