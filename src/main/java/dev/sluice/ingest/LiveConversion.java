@@ -199,7 +199,7 @@ final class LiveConversion {
     if (!wanted.equals(table)) {
       try {
         table = tables.addColumns(spec.table, wanted);
-        LOG.info("{} now has a column for each field", spec.table);
+        LOG.info("Added columns to {}", spec.table);
       } catch (PermissionDeniedException e) {
         report(
             "columns",
