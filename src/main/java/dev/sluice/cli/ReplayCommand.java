@@ -140,8 +140,12 @@ final class ReplayCommand extends SluiceCommand {
   }
 
   private SpillFolder spillFolder(Project project) {
+    if (deadLetterPath == null && local == null) {
+      throw new RefusedException("the job's staging bucket is not known here");
+    }
     SpillFolder folder =
-        new SpillFolder(deadLetterPath == null ? project.defaultDeadLetterPath() : deadLetterPath);
+        SpillFolder.named(
+            deadLetterPath == null ? project.defaultDeadLetterPath() : deadLetterPath);
     files().prepareFor(folder.path());
     return folder;
   }

@@ -81,6 +81,9 @@ public final class IngestJob {
                 IngestParameters.read(
                     "outputTableSpec", parameters.outputTableSpec, TableName::parse));
     checks.run(() -> checkFlags(parameters));
+    if (!parameters.deadLetterPath.isEmpty()) {
+      checks.run(() -> SpillFolder.named(parameters.deadLetterPath));
+    }
     Optional<ProtoSchema> schema = checks.get(() -> SchemaFile.read(parameters, files));
     Optional<Optional<TableSchema>> fromFile =
         checks.get(() -> TableShape.fromFile(parameters, files));
@@ -158,6 +161,7 @@ public final class IngestJob {
             fit.orElseThrow().conversion,
             project.tablesOpener(),
             destination.table(),
+            found.isPresent(),
             create ? wanted : null,
             crossLanguage);
   }
@@ -253,7 +257,7 @@ public final class IngestJob {
   public String deadLetterPath() {
     return parameters.deadLetterPath.isEmpty()
         ? project.defaultDeadLetterPath()
-        : parameters.deadLetterPath;
+        : SpillFolder.named(parameters.deadLetterPath).path();
   }
 
   /** Adds the job's steps. Their names are how {@code --update} matches a running job's. */

@@ -337,7 +337,6 @@ public final class IngestParameters implements Serializable {
     schemaPath = "";
     pythonExternalTextTransformGcsPath = anchored(pythonExternalTextTransformGcsPath);
     udfRequirements = anchored(udfRequirements);
-    deadLetterPath = anchored(deadLetterPath);
   }
 
   private static String anchored(String path) {

@@ -44,7 +44,8 @@ final class LiveConversion {
   /**
    * What travels to the workers.
    *
-   * @param toCreate the table, where the launcher may not see or create it
+   * @param tableSeen false if the launcher may not read the table, so that its columns were guessed
+   * @param toCreate the table, for the workers to create if the launcher could not
    * @param crossLanguage the UDF runs on the runner's Python workers, which try a changed one
    *     themselves
    */
@@ -53,6 +54,7 @@ final class LiveConversion {
       Conversion atLaunch,
       Tables.Opener tables,
       TableName table,
+      boolean tableSeen,
       @Nullable TableDefinition toCreate,
       boolean crossLanguage)
       implements Serializable {
@@ -84,8 +86,6 @@ final class LiveConversion {
   /** The newest compatible descriptor. It is in force unless the table cannot hold it. */
   private ProtoSchema newest;
 
-  private @Nullable Udf lastTriedUdf;
-
   private LiveConversion(Spec spec, PipelineOptions options) {
     this.spec = spec;
     this.tables = spec.tables.open(() -> options);
@@ -93,7 +93,6 @@ final class LiveConversion {
     this.schemaFile = new SchemaFile(spec.parameters, files);
     this.conversion = spec.atLaunch;
     this.newest = conversion.schema();
-    this.lastTriedUdf = conversion.udf();
   }
 
   /**
@@ -105,26 +104,32 @@ final class LiveConversion {
   }
 
   private synchronized void start() {
-    if (started) {
-      return;
-    }
-    TableDefinition toCreate = spec.toCreate;
-    if (toCreate != null || !followsSchema()) {
-      Outages.outlast(
-          "prepare " + spec.table,
-          () -> {
-            Optional<TableSchema> table = tables.schema(spec.table);
-            if (table.isEmpty() && toCreate != null) {
-              tables.create(spec.table, toCreate);
-            } else if (table.isPresent()
-                && !followsSchema()
-                && !table.get().equals(conversion.layout().schema())) {
-              tables.addColumns(spec.table, conversion.layout().schema());
-            }
-            return table;
-          });
+    if (!started && (spec.toCreate != null || !spec.tableSeen || !followsSchema())) {
+      Outages.outlast("prepare " + spec.table, this::prepareTable);
     }
     started = true;
+  }
+
+  /** Does what the launcher may not have been allowed to. No row is written on guessed columns. */
+  private boolean prepareTable() throws IOException {
+    if (spec.toCreate != null && tables.schema(spec.table).isEmpty()) {
+      tables.create(spec.table, spec.toCreate);
+    }
+    try {
+      Conversion fitted = fittedToTable();
+      if (followsSchema()) {
+        conversion = fitted;
+      } else if (!spec.tableSeen && !fitted.layout().equals(conversion.layout())) {
+        throw new IOException(
+            "its columns are not the ones assumed at launch; launch again with leave to read the"
+                + " table, or with its schema in --bigQueryTableSchemaPath");
+      }
+    } catch (RefusedException e) {
+      if (!spec.tableSeen) {
+        throw new IOException(e.getMessage());
+      }
+    }
+    return true;
   }
 
   /** The conversion in force, after any routine look that is due. The first call makes one. */
@@ -185,6 +190,16 @@ final class LiveConversion {
   }
 
   private boolean fitToTable() throws IOException {
+    Conversion next = fittedToTable();
+    // Taking a new one makes every thread compile its plans, and start its Python, again.
+    if (!next.equals(conversion)) {
+      conversion = next;
+    }
+    return true;
+  }
+
+  /** The newest descriptor against the table as it is now, once any new columns are added. */
+  private Conversion fittedToTable() throws IOException {
     IngestParameters parameters = spec.parameters;
     TableSchema table;
     try {
@@ -209,18 +224,12 @@ final class LiveConversion {
                 + e.getMessage());
       }
     }
-    Conversion next = Conversion.of(parameters, newest, table, conversion.udf());
-    // Taking a new one makes every thread compile its plans, and start its Python, again.
-    if (!next.equals(conversion)) {
-      conversion = next;
-    }
-    return true;
+    return Conversion.of(parameters, newest, table, conversion.udf());
   }
 
   private void lookAtUdf() {
     Udf udf = UdfFile.read(spec.parameters, files).orElse(null);
-    if (udf != null && !udf.equals(lastTriedUdf)) {
-      lastTriedUdf = udf;
+    if (udf != null && !udf.equals(conversion.udf())) {
       if (!spec.crossLanguage) {
         UdfProcess.start(udf).close();
       }

@@ -5,6 +5,7 @@ import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import dev.sluice.io.Batch;
 import dev.sluice.io.Message;
+import dev.sluice.io.Outages;
 import dev.sluice.io.Publisher;
 import dev.sluice.io.PubsubLimits;
 import dev.sluice.io.ReceivedLetter;
@@ -44,14 +45,21 @@ public final class Replay {
    */
   public record Report(long published, long repeats, Map<String, Long> left) {}
 
+  /**
+   * In base64, a larger message may not fit a request. It goes alone, so that it stops no other.
+   */
+  private static final int MAX_BATCHED_BYTES = 7_000_000;
+
   private final String run = UUID.randomUUID().toString().substring(0, 8);
+  private final Publisher topic;
   private final Filter filter;
   private final Supplier<SpillFolder> spills;
   private final Set<HashCode> published = new HashSet<>();
   private final Map<String, Long> left = new TreeMap<>();
   private long repeats;
 
-  private Replay(Filter filter, Supplier<SpillFolder> spills) {
+  private Replay(Publisher topic, Filter filter, Supplier<SpillFolder> spills) {
+    this.topic = topic;
     this.filter = filter;
     this.spills = spills;
   }
@@ -60,7 +68,7 @@ public final class Replay {
   public static Report run(
       Subscriber letters, Publisher topic, Filter filter, Supplier<SpillFolder> spills)
       throws IOException {
-    Replay replay = new Replay(filter, spills);
+    Replay replay = new Replay(topic, filter, spills);
     for (List<Delivery> deliveries = letters.pull();
         !deliveries.isEmpty();
         deliveries = letters.pull()) {
@@ -101,12 +109,21 @@ public final class Replay {
     }
     try {
       Message original = letter.toReplay(run, spills);
-      taken.add(delivery);
-      if (published.add(identity(letter, original))) {
-        return originals.add(original, PubsubLimits.size(original));
+      HashCode identity = identity(letter, original);
+      long size = PubsubLimits.size(original);
+      boolean full = false;
+      if (published.contains(identity)) {
+        repeats++;
+      } else if (size > MAX_BATCHED_BYTES) {
+        topic.publish(List.of(original));
+      } else {
+        full = originals.add(original, size);
       }
-      repeats++;
-      return false;
+      published.add(identity);
+      taken.add(delivery);
+      return full;
+    } catch (IOException e) {
+      return leave("very large, and not taken by the topic: " + Outages.describe(e));
     } catch (NotReplayableException e) {
       return leave(String.valueOf(e.getMessage()));
     }

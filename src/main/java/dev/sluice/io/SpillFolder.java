@@ -3,8 +3,10 @@ package dev.sluice.io;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.hash.Hashing;
+import dev.sluice.table.RefusedException;
 import java.io.IOException;
 import java.io.Serializable;
+import java.nio.file.Path;
 
 /** A folder or bucket path that holds whole messages, one to a JSON file. */
 public record SpillFolder(String path) implements Serializable {
@@ -13,6 +15,20 @@ public record SpillFolder(String path) implements Serializable {
 
   public SpillFolder {
     path = path.endsWith("/") ? path : path + "/";
+  }
+
+  /** The folder that {@code --deadLetterPath} names. Refuses one that no job could write to. */
+  public static SpillFolder named(String path) {
+    if (path.startsWith("gs://")) {
+      return new SpillFolder(path);
+    }
+    if (path.contains("://") || !StorageFiles.canBeWritableFolder(Path.of(path))) {
+      throw new RefusedException(
+          "--deadLetterPath: "
+              + path
+              + " cannot be written to; name a folder, or gs://BUCKET/FOLDER");
+    }
+    return new SpillFolder(Path.of(path).toAbsolutePath().normalize().toString());
   }
 
   public SpillFolder subfolder(String name) {

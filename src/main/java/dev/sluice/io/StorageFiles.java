@@ -1,11 +1,15 @@
 package dev.sluice.io;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sluice.proto.SourceFiles;
 import dev.sluice.table.RefusedException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -81,6 +85,15 @@ public final class StorageFiles implements SourceFiles {
     prepareFor(spec);
     MatchResult result = FileSystems.match(spec, EmptyMatchTreatment.DISALLOW);
     return result.status() == MatchResult.Status.NOT_FOUND ? List.of() : result.metadata();
+  }
+
+  /** Whether a local path is a folder that may be written to, or could be made one. */
+  public static boolean canBeWritableFolder(Path path) {
+    Path existing = path.toAbsolutePath();
+    while (!Files.exists(existing)) {
+      existing = requireNonNull(existing.getParent());
+    }
+    return Files.isDirectory(existing) && Files.isWritable(existing);
   }
 
   static byte[] readExactly(String path) throws IOException {

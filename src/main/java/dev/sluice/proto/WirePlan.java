@@ -120,7 +120,7 @@ public final class WirePlan<R> {
   public boolean hasUnknownField(byte[] payload) {
     try {
       start(payload);
-    } catch (MalformedMessageException e) {
+    } catch (RuntimeException leftForConvertToThrow) {
       return false;
     }
     return parser.hasUnknownField();

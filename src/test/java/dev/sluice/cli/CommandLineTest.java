@@ -44,6 +44,8 @@ class CommandLineTest {
           --pythonExternalTextTransformGcsPath=udf.py    | --pythonExternalTextTransformFunctionName
           --javascriptTextTransformGcsPath=udf.js        | not JavaScript
           --bigQueryTableSchemaPath=absent.json          | absent.json: no such file
+          --deadLetterPath=gcs://b/x                     | cannot be written to
+          --deadLetterPath=pom.xml/x                     | cannot be written to
           --epochFields=id                               | PATH:UNIT
           --preserveProtoFieldName=true                  | did you mean --preserveProtoFieldNames?
           --paralelism=2                                 | did you mean --parallelism?
@@ -61,6 +63,17 @@ class CommandLineTest {
     assertThat(local.ingest("--dryRun", "--jobName", "spaced-value").ok().err())
         .contains("Nothing was started");
     assertThat(local.project()).doesNotExist();
+  }
+
+  @Test
+  void aProjectThatCannotBeUsedIsRefused() throws IOException {
+    Sluice.run("show", "--local=pom.xml/below", TOPIC).isRefused("not a folder");
+
+    Events.write(
+        Files.createDirectories(local.project().resolve("subscriptions/my-project")),
+        "events.json",
+        "{}");
+    local.ingest().isRefused("events.json is damaged");
   }
 
   @Test

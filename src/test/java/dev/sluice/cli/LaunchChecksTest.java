@@ -92,6 +92,23 @@ class LaunchChecksTest {
   }
 
   @Test
+  void workersWriteNothingToAnUnseenTableUntilItFits() throws IOException {
+    cloud.bigQuery.createTable(TABLE, "[{\"name\": \"id\", \"type\": \"TIMESTAMP\"}]");
+    cloud.bigQuery.failNext(1, "tables.get"::equals, 403, "accessDenied");
+    cloud.publish("event", Events.event("id: 1"));
+
+    try (CloudJob job = new CloudJob(cloud, folder, Events.jobFlags(folder))) {
+      await("the workers have looked several times", () -> cloud.bigQuery.calls("tables.get") >= 7);
+      assertThat(cloud.bigQuery.calls("tabledata.insertAll")).isZero();
+
+      cloud.bigQuery.deleteTable(TABLE);
+      await("all is acknowledged", () -> cloud.pubsub.unacknowledged(Events.SUBSCRIPTION) == 0);
+    }
+
+    assertThat(cloud.bigQuery.rows(TABLE)).map(row -> row.path("id").asText()).containsExactly("1");
+  }
+
+  @Test
   void aDeletedTableHoldsTheMessagesUntilItIsBack() throws IOException {
     cloud.publish("before", Events.event("id: 1"));
     try (CloudJob job = new CloudJob(cloud, folder, Events.jobFlags(folder))) {

@@ -147,7 +147,32 @@ class ReplayTest {
 
     assertThat(local.run("replay", FLAGS, "--deadLetterPath=" + folder.resolve("other")).ok().err())
         .contains("Replayed 0", "set --deadLetterPath");
-    assertThat(local.run("replay", FLAGS).ok().err()).contains("Replayed 1");
+    Path relative =
+        Path.of("").toAbsolutePath().relativize(local.project().resolve("dead-letters"));
+    assertThat(local.run("replay", FLAGS, "--deadLetterPath=" + relative).ok().err())
+        .contains("Replayed 1");
+  }
+
+  @Test
+  void inTheCloudALargeLetterThatCannotBeSentStopsNoOther() {
+    try (LoopbackCloud cloud = new LoopbackCloud()) {
+      DeadLetterFormat format = new DeadLetterFormat(new SpillFolder(folder.toString()), false);
+      for (Message original :
+          List.of(
+              new Message(new byte[9_000_000], Map.of(), "1", TIME, null),
+              original("2", Map.of()))) {
+        Message letter = format.toMessage(DeadLetter.of(original, Stage.PARSE, "bad"));
+        cloud.pubsub.publish(DEAD_TOPIC, letter.data(), letter.attributes());
+      }
+      assertThat(Sluice.run("replay", FLAGS, cloud.flags()).ok().err())
+          .contains("Replayed 1", "set --deadLetterPath");
+
+      cloud.pubsub.fail("publish"::equals, 400);
+      assertThat(
+              Sluice.run("replay", FLAGS, cloud.flags(), "--deadLetterPath=" + folder).ok().err())
+          .contains("Left 1 letter: very large");
+      assertThat(cloud.pubsub.unacknowledged(DEAD_SUBSCRIPTION)).isEqualTo(1);
+    }
   }
 
   @Test

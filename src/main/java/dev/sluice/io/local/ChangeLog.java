@@ -66,8 +66,9 @@ final class ChangeLog {
       throws SQLException {
     List<Column> staged = ImmutableList.copyOf(Iterables.concat(columns, BOOKKEEPING));
     try (Statement statement = connection.createStatement()) {
-      statement.execute("CREATE TEMP TABLE changes (" + DuckTypes.definitions(staged) + ")");
-      try (DuckDBAppender appender = connection.createAppender("temp", "main", "changes")) {
+      // A temporary table hides one of the same name, and no BigQuery table can have this one.
+      statement.execute("CREATE TEMP TABLE sluice$changes (" + DuckTypes.definitions(staged) + ")");
+      try (DuckDBAppender appender = connection.createAppender("temp", "main", "sluice$changes")) {
         for (Map.Entry<String, Winner> entry : winners.entrySet()) {
           @Nullable Object[] row = Arrays.copyOf(entry.getValue().row, staged.size());
           System.arraycopy(
@@ -87,13 +88,13 @@ final class ChangeLog {
               .collect(joining(" AND "));
       statement.execute(
           """
-          DELETE FROM temp.changes change USING __sluice.sequences seen
+          DELETE FROM temp.sluice$changes change USING __sluice.sequences seen
             WHERE seen.row_key = change.__root__key AND seen.sequence > change.__root__sequence;
-          DELETE FROM __sluice.sequences WHERE row_key IN (SELECT __root__key FROM temp.changes);
-          INSERT INTO __sluice.sequences SELECT __root__key, __root__sequence FROM temp.changes;
-          DELETE FROM %1$s kept USING temp.changes change WHERE %2$s;
+          DELETE FROM __sluice.sequences WHERE row_key IN (SELECT __root__key FROM temp.sluice$changes);
+          INSERT INTO __sluice.sequences SELECT __root__key, __root__sequence FROM temp.sluice$changes;
+          DELETE FROM %1$s kept USING temp.sluice$changes change WHERE %2$s;
           INSERT INTO %1$s SELECT * EXCLUDE (__root__key, __root__sequence, __root__delete)
-            FROM temp.changes WHERE NOT __root__delete
+            FROM temp.sluice$changes WHERE NOT __root__delete
           """
               .formatted(table, sameKey));
     }

@@ -1,5 +1,7 @@
 package dev.sluice.io.local;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.collect.Lists;
@@ -7,6 +9,7 @@ import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
 import dev.sluice.io.TopicName;
+import dev.sluice.table.RefusedException;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.file.Files;
@@ -74,11 +77,19 @@ record Cursor(
     if (!Files.exists(file)) {
       return Optional.empty();
     }
-    JsonNode json = JSON.readTree(file.toFile());
-    if (json.path("version").asInt() > VERSION) {
-      throw FileLocks.newerFormat(file);
+    try {
+      JsonNode json = JSON.readTree(file.toFile());
+      if (json.path("version").asInt() > VERSION) {
+        throw FileLocks.newerFormat(file);
+      }
+      return Optional.of(
+          JSON.readerFor(Cursor.class)
+              .with(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
+              .treeToValue(json, Cursor.class));
+    } catch (JsonProcessingException e) {
+      throw new RefusedException(
+          file + " is damaged; delete it to read the topic again from its start", e);
     }
-    return Optional.of(JSON.treeToValue(json, Cursor.class));
   }
 
   Cursor at(long newOffset, long newSequence) {

@@ -1,5 +1,6 @@
 package dev.sluice.io.local;
 
+import dev.sluice.io.StorageFiles;
 import dev.sluice.io.SubscriptionName;
 import dev.sluice.io.TopicName;
 import dev.sluice.table.RefusedException;
@@ -11,9 +12,12 @@ import java.nio.file.Path;
 /** Where each thing lives in a local project. Names cannot hold a "/" or start with a ".". */
 record LocalFolder(String root) implements Serializable {
   static LocalFolder at(Path folder) {
-    if (Files.exists(folder) && !Files.isDirectory(folder)) {
-      throw new RefusedException("--local: " + folder + " is a file; name a folder");
+    // One that is only to be read need not be writable.
+    if (!Files.isDirectory(folder) && !StorageFiles.canBeWritableFolder(folder)) {
+      throw new RefusedException(
+          "--local: " + folder + " is not a folder, and cannot be made one; name another");
     }
+
     return new LocalFolder(folder.toAbsolutePath().normalize().toString());
   }
 

@@ -83,7 +83,8 @@ final class TableSink implements RowSink {
       for (MessageRows message : batch) {
         Message.Position position = message.original().position();
         // A repeat is still checked: the job may have been killed before it published the refusal.
-        boolean isNew = position == null || written.add(position);
+        boolean isNew = position == null || !written.contains(position);
+        int earlierRefusals = refusals.size();
         for (int i = 0; i < message.rows().size(); i++) {
           @Nullable Object[] decoded = decoder.apply(message.rows().get(i));
           defaults.fill(decoded);
@@ -98,6 +99,9 @@ final class TableSink implements RowSink {
           } catch (BadValueException e) {
             refusals.add(Map.entry(new Row(message, i), String.valueOf(e.getMessage())));
           }
+        }
+        if (position != null && refusals.size() - earlierRefusals < message.rows().size()) {
+          written.add(position);
         }
       }
       appender.flush();

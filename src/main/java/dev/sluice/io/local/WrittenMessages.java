@@ -37,14 +37,15 @@ final class WrittenMessages {
     return written;
   }
 
-  /** Returns whether the message is new to the table. */
-  boolean add(Message.Position position) {
+  boolean contains(Message.Position position) {
+    return of(position.cursorId()).contains(position.sequence());
+  }
+
+  void add(Message.Position position) {
     RangeSet<Long> written = of(position.cursorId());
-    boolean isNew = !written.contains(position.sequence());
     written.add(Range.closedOpen(position.sequence(), position.sequence() + 1));
     // Closes the gaps left by messages with no rows, so that the set stays small.
     written.add(Range.closedOpen(0L, position.acknowledged()));
-    return isNew;
   }
 
   void save(DuckDBConnection connection) throws SQLException {
