@@ -211,7 +211,12 @@ class CloudIngestTest {
     cloud.pubsub.failNext(3, "publish"::equals, 403);
 
     try (CloudJob job =
-        new CloudJob(cloud, folder, Events.jobFlags(folder), Events.methodFlags(method))) {
+        new CloudJob(
+            cloud,
+            folder,
+            Events.jobFlags(folder),
+            Events.methodFlags(method),
+            List.of("--createDisposition=CREATE_NEVER"))) {
       awaitSettled(20, 1);
     }
 
