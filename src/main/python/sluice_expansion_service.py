@@ -7,10 +7,10 @@ import importlib
 import os
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from types import ModuleType
 
 
-def _beam(module: str) -> Any:
+def _beam(module: str) -> ModuleType:
     """Untyped, so that this file checks the same with and without Beam installed."""
     return importlib.import_module(f"apache_beam.{module}")
 
