@@ -3,6 +3,7 @@ package dev.sluice.proto;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import dev.sluice.table.RowWriter;
 import dev.sluice.table.Slot;
+import dev.sluice.table.Times;
 import dev.sluice.table.Values;
 import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
@@ -16,10 +17,14 @@ final class OnePassWriter {
   /** Stands for the tag after the last field. */
   private static final int END = -1;
 
+  private static final int SECONDS_TAG = 1 << 3;
+  private static final int NANOS_TAG = 2 << 3;
+
   /**
    * Either {@code nested} or {@code writer} takes the field's values.
    *
    * @param oneofBit tells a second member of a oneof
+   * @param instant the field is a Timestamp, which is common enough to be read with no frame
    */
   private record Step(
       MessageField field,
@@ -27,6 +32,7 @@ final class OnePassWriter {
       int packedTag,
       long oneofBit,
       boolean mindsAbsence,
+      boolean instant,
       Slot slot,
       @Nullable OnePassWriter nested,
       CellWriter writer) {}
@@ -69,6 +75,7 @@ final class OnePassWriter {
         field.packedTag,
         field.oneofCell < 0 ? 0 : 1L << field.oneofCell,
         !field.hasPresence || field.descriptor.isRequired() || binding.slot().mindsNull(),
+        binding.form() == Binding.Form.INSTANT,
         binding.slot(),
         binding.record() == null ? null : of(binding.record(), parser, writers, depth + 1),
         field.repeated ? writers.element(binding) : writers.column(binding));
@@ -129,6 +136,12 @@ final class OnePassWriter {
   private boolean writeMessage(Step step, int limit, RowWriter<?> out) {
     int length = in.length(limit);
     int end = in.position + length;
+    if (step.instant) {
+      long seconds = readIfNext(SECONDS_TAG, end);
+      int nanos = (int) readIfNext(NANOS_TAG, end);
+      Values.putInstant(step.slot, Times.epochMicros(seconds, nanos), out);
+      return in.position == end;
+    }
     if (step.nested == null) {
       step.writer.write(
           parser.message,
@@ -143,6 +156,15 @@ final class OnePassWriter {
     boolean written = step.nested.write(end, out);
     out.endRecord(step.slot, mark);
     return written;
+  }
+
+  /** The varint under a one-byte tag, or 0 if that tag is not next. */
+  private long readIfNext(int tag, int limit) {
+    if (in.position == limit || in.bytes[in.position] != tag) {
+      return 0;
+    }
+    in.position++;
+    return in.varint(limit);
   }
 
   private void writePacked(Step step, int limit, RowWriter<?> out) {

@@ -55,7 +55,7 @@ record SubmittedGraph(JsonNode job, RunnerApi.Components pipeline) {
 
   /** What a worker compiles its plans from, in the transform of this name. */
   Conversion conversion(String name) throws IOException {
-    return FieldSupport.extraction().fieldValue("conversion", Conversion.class, function(name));
+    return FieldSupport.extraction().fieldValue("spec.atLaunch", Conversion.class, function(name));
   }
 
   private DoFn<?, ?> function(String name) throws IOException {
