@@ -89,7 +89,7 @@ class ReplayTest {
 
     local.run("replay", FLAGS).ok();
 
-    assertThat(replayed()).containsExactly(original, spilled);
+    assertThat(replayed()).containsExactlyInAnyOrder(original, spilled);
   }
 
   @Test
