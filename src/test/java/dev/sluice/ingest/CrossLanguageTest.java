@@ -109,7 +109,7 @@ class CrossLanguageTest {
 
   @Test
   void onPortableFlinkTheFunctionRunsUnderBeamsPythonWorker() throws Exception {
-    if ("true".equals(System.getenv("CI"))) {
+    if ("true".equals(System.getenv("SLUICE_CI"))) {
       assertThat(BEAM_PYTHON).as("SLUICE_BEAM_PYTHON, which .ci/python-beam gives").isNotEmpty();
     }
     assumeTrue(!BEAM_PYTHON.isEmpty(), "skipped: set SLUICE_BEAM_PYTHON=$(.ci/python-beam)");
@@ -229,7 +229,6 @@ class CrossLanguageTest {
             List.of(
                 "ingest",
                 local.flag(),
-                "--untilIdle",
                 "--checkpointingInterval=1000",
                 "--udfOutputTopic=" + UDF_DEAD_TOPIC,
                 "--pythonExternalTextTransformGcsPath=" + Events.write(folder, "udf.py", UDF),

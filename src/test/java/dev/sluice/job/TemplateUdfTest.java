@@ -28,7 +28,7 @@ class TemplateUdfTest {
 
   /** Started by the first test, so that without Python each one is reported as skipped. */
   private static String expansionAddress() throws IOException {
-    if ("true".equals(System.getenv("CI"))) {
+    if ("true".equals(System.getenv("SLUICE_CI"))) {
       assertThat(BEAM_PYTHON).as("SLUICE_BEAM_PYTHON, which .ci/python-beam gives").isNotEmpty();
     }
     assumeFalse(BEAM_PYTHON.isEmpty(), "skipped: set SLUICE_BEAM_PYTHON=$(.ci/python-beam)");
